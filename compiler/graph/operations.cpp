@@ -38,7 +38,8 @@ std::string kind_name(const Operation& operation) {
                                           "TopK",
                                           "NonZero",
                                           "NonMaxSuppression",
-                                          "LSTM"};
+                                          "LSTM",
+                                          "LayerNorm"};
   static_assert(kOperations.size() == std::variant_size_v<Operation>);
   static constexpr std::array kPools{"MaxPool", "AveragePool"};
   static constexpr std::array kBinaries{"Add",         "Subtract",   "Multiply",
@@ -67,6 +68,8 @@ std::string kind_name(const Operation& operation) {
     if (rectifies && unary->beta == 6) return "ReLU6";
     return pick(kUnaries, unary->kind);
   }
+  if (const auto* norm = std::get_if<op::Normalise>(&operation); norm != nullptr && !norm->centres)
+    return "RMSNorm";
   const auto* softmax = std::get_if<op::Softmax>(&operation);
   return softmax && softmax->logarithm ? "LogSoftmax" : kOperations[operation.index()];
 }

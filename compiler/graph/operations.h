@@ -65,6 +65,9 @@ struct Deconvolution {
 struct MatMul {
   Clamp clamp;
   Hybrid hybrid = Hybrid::No;
+  /// A positive factor of the result, which a requantiser applies for nothing. The back end meets
+  /// one other than 1 only on quantised bytes, and never with a bias.
+  float factor = 1;
 };
 
 /// Ceil mode is more pad_after. An average divides by the number of window positions that lie in
@@ -137,6 +140,16 @@ struct Softmax {
   int axis = 0;
   float beta = 1;
   bool logarithm = false;
+};
+
+/// LayerNorm, or RMSNorm if it does not centre: d / sqrt(mean of d^2 + epsilon) * gain + bias,
+/// where d is x less its mean, or x itself. Means are over the sorted `axes`. Its inputs are x, an
+/// optional gain and, after a gain, an optional bias. Those two are fp32 constants of x's rank,
+/// with x's size on the `axes` and 1 on the others.
+struct Normalise {
+  std::vector<int> axes;
+  bool centres = true;
+  float epsilon = 0;
 };
 
 /// The reduced axes, sorted, stay with size 1. ArgMax and ArgMin take one axis and give integers.
@@ -310,7 +323,7 @@ using Operation =
                  op::Reshape, op::Transpose, op::Slice, op::Expand, op::Gather, op::Concat, op::Pad,
                  op::Convert, op::DetectionOutput, op::DetectionPostProcess, op::UserLayer,
                  op::Select, op::Lookup, op::Reinterpret, op::Take, op::TopK, op::NonZero,
-                 op::Suppression, op::IntegerLstm>;
+                 op::Suppression, op::IntegerLstm, op::Normalise>;
 
 /// Such as "Convolution", "MaxPool" or "Add".
 std::string kind_name(const Operation& operation);

@@ -93,15 +93,23 @@ class ShapeRules {
     return {input(0)};
   }
 
+  Shapes operator()(const op::Normalise& norm) const {
+    takes(1, 3);
+    require(!norm.axes.empty(), "it takes at least one axis");
+    check_axes(norm.axes);
+    for (std::size_t i = 1; i < node_.inputs.size(); ++i) {
+      const Shape wanted = gain_shape(norm, input(0));
+      require(graph_[node_.inputs[i]].constant && input(i) == wanted,
+              "its gain and bias must be constants of shape {}", shape_text(wanted));
+    }
+    return {input(0)};
+  }
+
   Shapes operator()(const op::Reduce& reduce) const {
     Shape shape = only_input();
-    require(std::ranges::adjacent_find(reduce.axes, std::greater_equal<>()) == reduce.axes.end(),
-            "an axis is repeated or out of order");
+    check_axes(reduce.axes);
     require(!gives_indices(reduce) || reduce.axes.size() == 1, "it takes exactly one axis");
-    for (const int axis : reduce.axes) {
-      check_axis(axis);
-      shape[axis] = 1;
-    }
+    for (const int axis : reduce.axes) shape[axis] = 1;
     return {shape};
   }
 
@@ -288,6 +296,12 @@ class ShapeRules {
     return input(0);
   }
 
+  void check_axes(const std::vector<int>& axes) const {
+    require(std::ranges::adjacent_find(axes, std::greater_equal<>()) == axes.end(),
+            "an axis is repeated or out of order");
+    for (const int axis : axes) check_axis(axis);
+  }
+
   void check_axis(int axis) const {
     require(axis >= 0 && axis < std::ssize(input(0)), "the input has no axis {}", axis);
   }
@@ -389,6 +403,12 @@ std::vector<Shape> infer_shapes(const Graph& graph, const Node& node) {
   std::vector<Shape> shapes = std::visit(ShapeRules(graph, node), node.operation);
   for (const Shape& shape : shapes) check_shape(node.name, shape);
   return shapes;
+}
+
+Shape gain_shape(const op::Normalise& norm, const Shape& x) {
+  Shape shape(x.size(), 1);
+  for (const int axis : norm.axes) shape[axis] = x[axis];
+  return shape;
 }
 
 std::optional<Shape> broadcast_shapes(const Shape& a, const Shape& b) {

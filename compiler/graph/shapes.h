@@ -15,6 +15,9 @@ void check_shape(const std::string& name, const Shape& shape);
 /// attributes do not agree.
 std::vector<Shape> infer_shapes(const Graph& graph, const Node& node);
 
+/// The shape of a normalisation's gain and bias, for an input of shape `x`.
+Shape gain_shape(const op::Normalise& norm, const Shape& x);
+
 /// The shape that numpy broadcasts both to, if there is one.
 std::optional<Shape> broadcast_shapes(const Shape& a, const Shape& b);
 

@@ -14,6 +14,7 @@
   X(HardSwish, "HardSwish", "HardSwish", "HARD_SWISH", "",                                         \
     x * min(max(x / 6 + Real{0.5}, Real{0}), Real{1}))                                             \
   X(Sigmoid, "Sigmoid", "Sigmoid", "LOGISTIC", "Sigmoid", 1 / (1 + exp(-x)))                       \
+  X(Swish, "SiLU", "", "", "", x / (1 + exp(-alpha * x)))                                          \
   X(Tanh, "Tanh", "Tanh", "TANH", "Tanh", tanh(x))                                                 \
   X(Softplus, "Softplus", "Softplus", "", "Softplus", max(x, Real{0}) + log1p(exp(-abs(x))))       \
   X(Softsign, "Softsign", "Softsign", "", "Softsign", x / (1 + abs(x)))                            \

@@ -104,8 +104,8 @@ Tensor fitted_constant(const Tensor& constant, const Tensor& x, const Operation&
   const auto* binary = std::get_if<op::Binary>(&operation);
   // Lanes take integers of any two types.
   if (binary != nullptr && x.is_plain_integer() && constant.is_plain_integer()) return constant;
-  // Neither box priors, nor an exponent, nor a threshold would survive eight bits.
-  if (is_detection(operation) || is_one_of<op::Suppression>(operation) ||
+  // Neither box priors, nor gains, nor an exponent, nor a threshold would survive eight bits.
+  if (is_detection(operation) || is_one_of<op::Suppression, op::Normalise>(operation) ||
       (binary != nullptr && binary->kind == op::Binary::Kind::Power) ||
       (compares(operation) && constant.quantisation != x.quantisation)) {
     return converted_constant(constant, ElementType::F32);

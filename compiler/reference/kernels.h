@@ -23,6 +23,7 @@ void compute(const op::Unary& unary, const Operands& x, Reals& y);
 
 void compute(const op::Softmax& softmax, const Operands& x, Reals& y);
 void compute(const op::Reduce& reduce, const Operands& x, Reals& y);
+void compute(const op::Normalise& norm, const Operands& x, Reals& y);
 void compute(const op::Lrn& lrn, const Operands& x, Reals& y);
 
 void compute(const op::Resize& resize, const Operands& x, Reals& y);

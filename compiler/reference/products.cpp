@@ -140,6 +140,7 @@ void compute(const op::MatMul& product, const Operands& x, Reals& y) {
     }
   }
   add_bias(x, static_cast<int>(y.shape.size()) - 1, y);
+  for (double& value : y.values) value *= product.factor;
 }
 
 }  // namespace takt::reference

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include <functional>
 #include "compiler/graph/shapes.h"
 #include "compiler/reference/kernels.h"
 
@@ -62,6 +63,28 @@ void compute(const op::Reduce& reduce, const Operands& x, Reals& y) {
   // One division, so that a whole mean is whole.
   for (double& sum : y.values)
     sum /= static_cast<double>(x[0].values.size()) / static_cast<double>(y.values.size());
+}
+
+void compute(const op::Normalise& norm, const Operands& x, Reals& y) {
+  const auto mean_of = [&](Reals values) {
+    Operands operands;
+    operands.push_back(std::move(values));
+    Reals mean({});
+    compute(op::Reduce{op::Reduce::Kind::Mean, norm.axes}, operands, mean);
+    return mean;
+  };
+  const auto combine = [&](const Reals& other, auto operation) {
+    std::ranges::transform(y.values, expanded(other, y.shape).values, y.values.begin(), operation);
+  };
+  y = x[0];
+  if (norm.centres) combine(mean_of(y), std::minus());
+  Reals squares = y;
+  for (double& value : squares.values) value *= value;
+  combine(mean_of(std::move(squares)), [&](double value, double variance) {
+    return value / std::sqrt(variance + norm.epsilon);
+  });
+  if (x.size() > 1) combine(x[1], std::multiplies());
+  if (x.size() > 2) combine(x[2], std::plus());
 }
 
 void compute(const op::Lrn& lrn, const Operands& x, Reals& y) {

@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 
 #include "compiler/compile.h"
+#include "compiler/graph/shapes.h"
 #include "isa/config/config_file.h"
 #include "isa/instructions/encoding.h"
 #include "tests/system/vector_cases.h"
@@ -188,6 +189,26 @@ TEST_CASE_METHOD(VectorCase, "softmax and reductions run along any axis") {
         check({add(op::Reduce{static_cast<op::Reduce::Kind>(kind), axes},
                    {input({5, 27, 13}, x, -1)}, y)});
       }
+    }
+  }
+}
+
+TEST_CASE_METHOD(VectorCase, "LayerNorm and RMSNorm run along any axes") {
+  const auto constant = [&](const Shape& shape, double first) {
+    Array values = Array::zeros(ElementType::F32, shape);
+    for (std::int64_t i = 0; i < values.size(); ++i)
+      values.set(i, first + static_cast<double>(i % 7) / 5);
+    return builder.constant("constant", values);
+  };
+  for (const auto& [shape, axes] : std::vector<std::pair<Shape, std::vector<int>>>{
+           {{3, 10, 21}, {2}}, {{3, 10, 21}, {1}}, {{3, 10, 21}, {1, 2}}, {{1, 2, 2100}, {2}}}) {
+    for (const auto& [x, y] : {kBothFloat, Formats{int8(0.1F, 4), int8(0.03F, -7)}}) {
+      const op::Normalise layer_norm{axes, true, 1e-5F}, rms_norm{axes, false, 0.5F};
+      const Shape row = gain_shape(layer_norm, shape);
+      CAPTURE(row);
+      const TensorId values = input(shape, x, 1, 9), gain = constant(row, -0.5);
+      check({add(layer_norm, {values, gain, constant(row, -1)}, y),
+             add(rms_norm, {values, gain}, y), add(layer_norm, {values}, y)});
     }
   }
 }

@@ -54,16 +54,17 @@ void set_product_numerics(EngineLayer& layer, const Graph& graph, const Node& no
     };
   } else {
     const bool per_channel = weights.quantisation && weights.quantisation->scales.size() > 1;
+    const auto* matmul = std::get_if<op::MatMul>(&node.operation);
     // TFLite multiplies the two scales in single precision for these, and a last bit can show.
-    const bool single = !per_channel && (weights.type == ElementType::U8 ||
-                                         std::holds_alternative<op::MatMul>(node.operation));
+    const bool single = !per_channel && (weights.type == ElementType::U8 || matmul != nullptr);
+    const double factor = matmul != nullptr ? matmul->factor : 1;
     layer.parameters = [=, &input, &weights, &output](std::int64_t channel, std::uint8_t* to) {
       const float weight_scale =
           per_channel ? weights.quantisation->scales[channel] : weights.scale();
       const double product =
           single ? input.scale() * weight_scale : double{input.scale()} * weight_scale;
       put_record(ChannelParameters{static_cast<std::int32_t>(bias_of(channel)),
-                                   scale_from(product / output.scale())},
+                                   scale_from(product * factor / output.scale())},
                  to);
     };
   }

@@ -34,6 +34,7 @@ RealUnary real_unary(const op::Unary& unary) {
       return {[=](X x) { return plus_positive(expm1(min(x, 0.0F)) * alpha, x); }, kExponential};
     case HardSwish: return {[](X x) { return x * clamp(x * (1.0F / 6) + 0.5F, 0.0F, 1.0F); }};
     case Sigmoid: return {sigmoid, kExponential};
+    case Swish: return {[=](X x) { return x * sigmoid(alpha == 1 ? x : x * alpha); }, kExponential};
     case Tanh: return {tanh, kExponential};
     case Softplus: return {softplus, kExponential};
     case Softsign: return {[](X x) { return x * reciprocal(abs(x) + 1.0F); }};
