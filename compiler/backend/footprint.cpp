@@ -56,7 +56,7 @@ void add_accesses(const Hardware& hardware, const Instruction& instruction, cons
   }
   if (d.load_table != 0) {
     out.push_back(covering(space_of(unit, Role::Parameters), false, d.table,
-                           std::int64_t{kTableEntries} * engine.parameter_bytes));
+                           std::int64_t{table_entries(d.lookup)} * engine.parameter_bytes));
   }
   if (d.hold != 0) return;
   if (d.lookup == code(Lookup::Residual)) {

@@ -129,7 +129,7 @@ void add_lookup(ResourceTally& tally, Unit unit) {
   const Engine& engine = tally.hardware.engine(unit);
   const std::int64_t lanes = engine.requantisers;
   tally.rams("lookup", lanes * (engine.has_residual ? 2 : 1),
-             {kTableEntries, engine.has_residual ? 32 : 8});
+             {engine.has_residual ? kTableEntries : kByteTableEntries, 32});
   tally.logic("lookup", 150 + lanes * (engine.has_residual ? 110 : 30),
               200 + lanes * (engine.has_residual ? 125 : 16));
   tally.scratchpad(memory_of(unit, Role::Residual), tally.hardware.bus_bytes, lanes);

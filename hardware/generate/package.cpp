@@ -153,6 +153,8 @@ void add_units(PackageText& out, const Hardware& hardware) {
   engines("engine_has_table", &Engine::has_table);
   out.constant("UsedRecordBits", kUsedRecordBits);
   out.constant("LargestNarrowShift", kLargestNarrowShift);
+  out.constant("TableEntries", kTableEntries);
+  out.constant("ByteTableEntries", kByteTableEntries);
   out.constant("TableFractionBits", kTableFractionBits);
 
   out.section("Vector and custom lanes");

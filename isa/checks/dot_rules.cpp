@@ -101,11 +101,12 @@ class DotRules {
     require(dot_.lookup <= code(Lookup::Residual), "its lookup is one that exists");
     require(engine_.has_table || (dot_.lookup == code(Lookup::None) && dot_.load_table == 0),
             "only a drain with a table loads or uses one");
-    if (dot_.load_table != 0) check_records(dot_.table, kTableEntries);
+    require(engine_.has_residual || dot_.lookup != code(Lookup::Residual),
+            "a residual needs a residual_memory");
+    if (dot_.load_table != 0) check_records(dot_.table, table_entries(dot_.lookup));
     if (dot_.lookup == code(Lookup::None) || dot_.hold != 0) return;
     require(gives_bytes(), "only bytes are looked up");
     if (dot_.lookup != code(Lookup::Residual)) return;
-    require(engine_.has_residual, "a residual needs a residual_memory");
     require(dot_.sum_lowest <= dot_.sum_highest, "the sum's bounds are in order");
     check_results(Role::Residual, dot_.residual);
   }

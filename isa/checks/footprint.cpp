@@ -122,7 +122,7 @@ std::vector<Access> dot_accesses(const Engine& engine, Unit unit, const Dot& d) 
   if (d.load_table != 0) {
     accesses.push_back(
         {in(Role::Parameters), false,
-         repeated(d.table, std::int64_t{kTableEntries} * engine.parameter_bytes, {})});
+         repeated(d.table, std::int64_t{table_entries(d.lookup)} * engine.parameter_bytes, {})});
   }
   if (d.hold != 0) return accesses;
   if (d.lookup == code(Lookup::Residual)) {

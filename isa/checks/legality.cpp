@@ -5,6 +5,7 @@
 #include "isa/checks/rules.h"
 #include "isa/instructions/map_operation.h"
 #include "support/error.h"
+#include <algorithm>
 
 namespace takt {
 namespace {
@@ -74,9 +75,9 @@ void Legality::check_held_sums(Unit unit, const Dot& dot) {
 }
 
 void Legality::check_table(Unit unit, const Dot& dot) {
-  bool& loaded = has_loaded_table_[index(unit)];
-  loaded = loaded || dot.load_table != 0;
-  if (dot.lookup != code(Lookup::None) && dot.hold == 0 && !loaded)
+  int& loaded = loaded_entries_[index(unit)];
+  if (dot.load_table != 0) loaded = std::max(loaded, table_entries(dot.lookup));
+  if (dot.lookup != code(Lookup::None) && dot.hold == 0 && loaded < table_entries(dot.lookup))
     refuse("it looks up a table that nothing loaded");
 }
 

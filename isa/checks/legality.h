@@ -31,7 +31,7 @@ class Legality {
   void check_table(Unit unit, const Dot& dot);
 
   const Hardware& hardware_;
-  std::array<bool, kUnitCount> has_loaded_table_{};
+  std::array<int, kUnitCount> loaded_entries_{};  // of the drain's table
   std::array<std::optional<Block>, kUnitCount> held_;
   Index last_index_{.count = 1};
 };

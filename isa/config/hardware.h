@@ -99,9 +99,11 @@ struct Engine {
 /// The drain's table has an entry for each byte. In the parameters scratchpad an entry takes the
 /// place of a channel's record.
 inline constexpr int kTableEntries = 256;
+/// A table of bytes packs four into each `first`, so that it loads in a quarter of the time.
+inline constexpr int kByteTableEntries = kTableEntries / 4;
 struct TableEntry {
-  /// With Lookup::Table, the low byte is the result. With Lookup::Residual, these are the worth of
-  /// a result and of a residual, with kTableFractionBits.
+  /// With Lookup::Table, the result for q is byte q / 64 of entry q % 64's `first`. With
+  /// Lookup::Residual, these are the worth of a result and of a residual, with kTableFractionBits.
   std::int32_t first, second;
   std::array<std::int32_t, 2> unused{};
 };

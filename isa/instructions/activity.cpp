@@ -42,7 +42,7 @@ class ActivityCounter {
     if (weighs) {
       read(Role::Weights, ceil_div(pixels, d.block_pixels) * groups * runs * d.run_length * width);
     }
-    if (d.load_table != 0) read(Role::Parameters, kTableEntries);
+    if (d.load_table != 0) read(Role::Parameters, table_entries(d.lookup));
     if (d.hold != 0) return;
 
     own().results += pixels * d.channels;

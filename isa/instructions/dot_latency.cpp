@@ -39,7 +39,8 @@ Cycle result_cycles(const Engine& engine, const Dot& dot) {
 }
 
 /// Each block accumulates while the one before it drains, and the slower of the two sets the pace.
-Cycle block_cycles(const Engine& engine, const Dot& dot) {
+/// The first block waits likewise, for `draining` cycles.
+Cycle block_cycles(const Engine& engine, const Dot& dot, Cycle draining) {
   // A 16-bit operand takes two lanes and two taps.
   const Cycle width = engine.wide && dot.input_type >= code(ElementType::I16) ? 2 : 1;
   const bool bare = !is_float(engine.format.input) && dot.output_type == code(ElementType::I32);
@@ -52,7 +53,6 @@ Cycle block_cycles(const Engine& engine, const Dot& dot) {
   const Cycle block_lanes = Cycle{dot.block_groups} * engine.threads;
 
   Cycle total = 0;
-  Cycle draining = 0;
   for (Cycle done = 0; done < all_lanes; done += block_lanes) {
     const Cycle lanes = std::min(block_lanes, all_lanes - done);
     const Cycle slices = lanes / engine.threads * ceil_div(engine.threads, engine.requantisers) +
@@ -78,8 +78,9 @@ Cycle block_cycles(const Engine& engine, const Dot& dot) {
 Cycle dot_latency(const Engine& engine, const Dot& dot) {
   const Cycle to_last_sum =
       engine.taps + engine.read_cycles + array_cycles(engine) + accumulate_cycles(engine);
-  const Cycle table = dot.load_table != 0 ? kTableEntries + kScratchpadReadCycles + 1 : 0;
-  return table + block_cycles(engine, dot) + to_last_sum +
+  // A table is read an entry a cycle, beside the array's work and before the drain's first record.
+  const Cycle table = dot.load_table != 0 ? table_entries(dot.lookup) + 1 - to_last_sum : 0;
+  return block_cycles(engine, dot, table) + to_last_sum +
          (dot.hold != 0 ? 0 : result_cycles(engine, dot) + lookup_cycles(engine, dot));
 }
 

@@ -260,10 +260,14 @@ inline constexpr std::array<OpcodeInfo, 10> kOpcodes{{
 constexpr const OpcodeInfo& info(Opcode opcode) { return kOpcodes[static_cast<int>(opcode) - 1]; }
 
 enum class Reduction : std::uint8_t { Weighted, Sum, Maximum };
-/// What the drain makes of a clamped result q, with the TableEntry t[q] of its byte. Table gives
-/// t[q].first. Residual gives t[q].first + t[r].second for the residual r, rounded, plus sum_zero,
+/// What the drain makes of a clamped result q, with the TableEntry t[q] of its byte. Table gives a
+/// packed byte. Residual gives t[q].first + t[r].second for the residual r, rounded, plus sum_zero,
 /// and clamped. Its ties go to even under Rounding::Even, and otherwise away from zero.
 enum class Lookup : std::uint8_t { None, Table, Residual };
+/// How many entries `load_table` replaces, in an instruction with this `lookup`.
+constexpr int table_entries(std::int32_t lookup) {
+  return Lookup(lookup) == Lookup::Residual ? kTableEntries : kByteTableEntries;
+}
 
 /// Counter yields, as an int32, the operand's address for that row plus the column (unless it
 /// repeats).

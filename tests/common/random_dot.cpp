@@ -176,7 +176,7 @@ class DotDrawer {
   /// The table takes its place before the records, which may overwrite some of it.
   bool place_table() {
     if (dot_.lookup == code(Lookup::None)) return true;
-    return fill(Role::Parameters, kTableEntries * sizeof(TableEntry),
+    return fill(Role::Parameters, table_entries(dot_.lookup) * sizeof(TableEntry),
                 read_alignment(Role::Parameters), dot_.table, [&] { return table_entry(); });
   }
 

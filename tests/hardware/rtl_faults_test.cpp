@@ -138,6 +138,23 @@ TEST_CASE_METHOD(SharedProcessor,
   CHECK(run(good).cycles == simulate(good).cycles);
 }
 
+TEST_CASE_METHOD(SharedProcessor, "An assertion stops a LOAD and a MOVE that fill one scratchpad") {
+  // The MOVE repeats one row, for longer than the LOAD takes.
+  const Instruction move{Opcode::Move, Unit::Store,
+                         Transfer{.memory = index(memory_of(Unit::Custom, Role::Output)),
+                                  .far_memory = index(memory_of(Unit::Custom, Role::Input)),
+                                  .bytes = 4,
+                                  .rows = 200,
+                                  .planes = 1,
+                                  .far_address = 64}};
+  code = {move, code[0]};
+  code[1].waits[0] = {Unit::Store, 1};
+  CHECK(run(program_of(code)).cycles > 200);
+  code[1].waits[0] = {};
+  CHECK_THROWS_WITH(run(program_of(code)),
+                    Contains("takt_core.sv") && Contains("an assertion of the RTL failed"));
+}
+
 TEST_CASE_METHOD(SharedProcessor, "The RTL's fingerprint refuses a program for other hardware") {
   Config other = config;
   other.conv.threads += 1;

@@ -45,7 +45,7 @@ struct EngineLayer {
   /// Layers that give the same name to their weights, or to their records, share them in DRAM and
   /// on chip. Empty for a layer's own.
   std::string weights_name, parameters_name;
-  /// Fills the table that `settings.lookup` uses. Never called for timing only.
+  /// Fills the zeroed table that `settings.lookup` uses. Never called for timing only.
   std::function<void(std::span<TableEntry>)> table;
   /// With Lookup::Residual: what is added, in the shape of the output, and the layer that adds it.
   std::optional<View> residual;

@@ -127,8 +127,10 @@ void set_epilogue(EngineLayer& layer, const Context& context, const Epilogue& ep
                  rounding = context.engine_rounding()](std::span<TableEntry> table) {
     const std::vector<std::int32_t> values = chain_values(graph, epilogue, rounding);
     for (int byte = 0; byte < kTableEntries; ++byte) {
-      table[byte] = {values[byte], 0};
-      if (!epilogue.addition) continue;
+      if (!epilogue.addition) {
+        table[byte % kByteTableEntries].first |= (values[byte] & 0xff) << (8 * (byte / kByteTableEntries));
+        continue;
+      }
       const Tensor& other = graph[epilogue.addition->other];
       const AdditionTable& worths = epilogue.addition->table;
       table[byte] = {worths.first[values[byte] - info(graph[epilogue.chain_output].type).lowest],

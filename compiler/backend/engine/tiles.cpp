@@ -320,11 +320,11 @@ class TileEmitter {
   void set_drain(Dot& dot, std::size_t pixel_index, std::size_t channel_index) {
     if (layer_.table && table_.address < 0) {
       dot.load_table = 1;
-      dot.table = on_chip(table_, Role::Parameters, kTableEntries * sizeof(TableEntry),
+      dot.table = on_chip(table_, Role::Parameters, table_entries(dot.lookup) * sizeof(TableEntry),
                           [&](std::span<std::uint8_t> bytes) {
                             std::array<TableEntry, kTableEntries> entries{};
                             layer_.table(entries);
-                            std::memcpy(bytes.data(), entries.data(), sizeof entries);
+                            std::memcpy(bytes.data(), entries.data(), bytes.size());
                           });
     }
     const Span& channels = channels_[channel_index];

@@ -52,6 +52,7 @@ module takt_core #(
   /* verilator lint_on UNUSEDSIGNAL */
   logic [Units-1:0] output_read;
   logic [takt_pkg::AddressBits-1:0] output_address;
+  logic [takt_pkg::ByteBits-1:0] output_target;
   logic [Units*BusBits-1:0] output_data;
   logic [BusBits-1:0] read_data;
   takt_pkg::fill_t load_fill, move_fill, loaded, moved;
@@ -132,6 +133,7 @@ module takt_core #(
       .move_o(moved),
       .read_i(output_read),
       .read_address_i(output_address),
+      .read_target_i(output_target),
       .outputs_i(output_data),
       .read_data_o(read_data)
   );
@@ -246,6 +248,7 @@ module takt_core #(
             .response_i,
             .read_o(output_read),
             .read_address_o(output_address),
+            .read_target_o(output_target),
             .read_data_i(read_data),
             .fill_o(move_fill)
         );
@@ -270,4 +273,14 @@ module takt_core #(
       end
     end
   end
+
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (!rst_i) begin
+      assert ((load_fill.write & move_fill.write) == '0) else $error("a LOAD and a MOVE fill one scratchpad at once");
+      assert ($onehot0(output_read)) else $error("the store unit reads two scratchpads at once");
+      assert ((claim & ~room) == '0) else $error("an instruction is sent to a full queue");
+    end
+  end
+`endif
 endmodule

@@ -104,6 +104,11 @@ module takt_processor #(
   logic [BusBits-1:0] read_data, beat_data;
   logic [takt_pkg::BusBytes-1:0] beat_strobe;
 
+  // All but the registers and run control are reset before each run. So wide a reset needs a register.
+  logic reset_q;
+  initial reset_q = 1'b1;
+  always @(posedge clk_i) reset_q <= rst_i || start;
+
   // The core has room for whatever it asked for, so responses go straight into registers.
   logic code_arrival_q, load_arrival_q, read_last_q, read_failed_q, response_q, write_failed_q;
   logic [BusBits-1:0] read_data_q;
@@ -148,13 +153,13 @@ module takt_processor #(
   end else begin : g_ports
     // The cycle of the run, modulo Ports.
     logic [$clog2(Ports)-1:0] phase_q;
-    always_ff @(posedge clk_i) phase_q <= rst_i || clear ? '0 : phase_q + 1'b1;
+    always_ff @(posedge clk_i) phase_q <= reset_q ? '0 : phase_q + 1'b1;
 
     assign m_axi_arid = '0;  // so that each port answers in order
 
     takt_read_ports u_reads (
         .clk_i,
-        .rst_i(rst_i || clear),
+        .rst_i(reset_q),
         .phase_i(phase_q),
         .address_valid_i(read_valid),
         .address_ready_o(read_ready),
@@ -176,7 +181,7 @@ module takt_processor #(
 
     takt_write_ports u_writes (
         .clk_i,
-        .rst_i(rst_i || clear),
+        .rst_i(reset_q),
         .phase_i(phase_q),
         .grant_i(grant[2]),
         .granted_address_i(store_burst.address),
@@ -254,7 +259,7 @@ module takt_processor #(
 
   takt_arbiter u_arbiter (
       .clk_i,
-      .rst_i(rst_i || clear),
+      .rst_i(reset_q),
       .halt_i(halt),
       .base_i(base),
       .request_i(request),
@@ -278,7 +283,7 @@ module takt_processor #(
       .IndexBits(IndexBits)
   ) u_core (
       .clk_i,
-      .rst_i(rst_i || clear),
+      .rst_i(reset_q),
       .launch_i(launch),
       .halt_i(halt),
       .code_address_i(code_address),

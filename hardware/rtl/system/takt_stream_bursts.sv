@@ -67,4 +67,13 @@ module takt_stream_bursts #(
     end
     if (rst_i) {processor_bursts_q, busy_o, error_o, owns_o, valid_o, stopping_q} <= '0;
   end
+
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (!rst_i) begin
+      if (start_i) assert (!busy_o) else $error("a stream starts while it is busy");
+      if (owns_o) assert (processor_bursts_q == '0) else $error("a stream and the processor share a channel");
+    end
+  end
+`endif
 endmodule

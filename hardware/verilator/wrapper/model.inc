@@ -9,8 +9,9 @@
 #include "verilated_vcd_c.h"
 #endif
 
-// A design's $fatal must not end the program that loaded it.
+// A design's $fatal must not end the program that loaded it. An assertion prints its text, and stops.
 void vl_fatal(const char* file, int line, const char*, const char* message) {
+  if (std::strcmp(message, "Verilog $stop") == 0) message = "an assertion of the RTL failed";
   throw std::runtime_error(std::string(file) + ":" + std::to_string(line) + ": " + message);
 }
 

@@ -167,7 +167,7 @@ class EngineDatapath : public Datapath {
     const int bytes = size_of(ElementType(dot.input_type));
     if (dot.load_table != 0) {
       std::memcpy(table_.data(), &scratchpads[memory_of(unit_, Role::Parameters)][dot.table],
-                  sizeof table_);
+                  table_entries(dot.lookup) * sizeof(TableEntry));
     }
     const FlushSubnormals flush;
     if (bytes == 4) run(dot, scratchpads, floats_);

@@ -11,7 +11,10 @@ namespace takt {
 using DrainTable = std::array<TableEntry, kTableEntries>;
 
 inline void look_up(const DrainTable& table, std::span<std::uint8_t> results) {
-  for (std::uint8_t& result : results) result = static_cast<std::uint8_t>(table[result].first);
+  for (std::uint8_t& result : results) {
+    result = static_cast<std::uint8_t>(table[result % kByteTableEntries].first >>
+                                       (8 * (result / kByteTableEntries)));
+  }
 }
 
 inline void add_residuals(const Dot& dot, const DrainTable& table, const std::uint8_t* residuals,

@@ -46,4 +46,13 @@ module takt_fifo #(
       end
     end
   end
+
+`ifndef SYNTHESIS
+  int held_q;
+  always @(posedge clk_i) begin
+    held_q <= rst_i ? 0 : held_q + 32'(push_i) - 32'(pop_i);
+    if (!rst_i && push_i) assert (held_q < Depth || pop_i) else $error("a queue overflows");
+    if (!rst_i && pop_i) assert (valid_o) else $error("an empty queue is popped");
+  end
+`endif
 endmodule

@@ -27,11 +27,12 @@ module takt_arbiter (
 
   logic [CountBits-1:0] outstanding_q;
   logic [2:0] after_winner_q;
+  logic full_q;  // of outstanding bursts
 
   wire blocked = (read_valid_o && !read_ready_i) || (write_valid_o && !write_ready_i);
   wire [2:0] choice;
   takt_round_robin u_choice (
-      .enable_i(!halt_i && outstanding_q != CountBits'(takt_pkg::Outstanding)), .request_i,
+      .enable_i(!halt_i && !full_q), .request_i,
       .after_winner_i(after_winner_q), .choice_o(choice)
   );
   wire granting = !blocked && choice != '0;
@@ -44,6 +45,8 @@ module takt_arbiter (
   always_ff @(posedge clk_i) begin
     outstanding_q <= outstanding_q + CountBits'(granting) - CountBits'(read_done_i) -
         CountBits'(write_done_i);
+    full_q <= !read_done_i && !write_done_i &&
+        (full_q || (granting && outstanding_q == CountBits'(takt_pkg::Outstanding - 1)));
     if (!blocked) begin
       read_valid_o  <= grant_o[1:0] != '0;
       write_valid_o <= grant_o[2];
@@ -54,6 +57,21 @@ module takt_arbiter (
       address_o <= chosen.address + base_i;
       length_o <= chosen.length;
     end
-    if (rst_i) {outstanding_q, after_winner_q, read_valid_o, write_valid_o} <= '0;
+    if (rst_i) {outstanding_q, full_q, after_winner_q, read_valid_o, write_valid_o} <= '0;
   end
+
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (!rst_i) begin
+      assert ($onehot0(grant_o) && (grant_o & ~request_i) == '0) else $error("a grant answers no request");
+      assert (full_q == (32'(outstanding_q) == takt_pkg::Outstanding)) else $error("the count of bursts is lost");
+      assert (32'(outstanding_q) >= 32'(read_done_i) + 32'(write_done_i))
+      else $error("the bus ends a burst that was never granted");
+      if ($past(blocked && !rst_i)) begin
+        assert ($stable({read_valid_o, write_valid_o, read_is_load_o, address_o, length_o}))
+        else $error("an address changes before the bus has taken it");
+      end
+    end
+  end
+`endif
 endmodule

@@ -47,9 +47,9 @@ module takt_dispatcher #(
 
   always_ff @(posedge clk_i) begin
     push_o <= '0;
+    beat_o <= beat_i;
     if (pop_o) begin
       push_o <= first ? named : target_q;
-      beat_o <= beat_i;
       last_o <= last;
       if (first) target_q <= named;
       if (last) index_o <= index_o + 1'b1;

@@ -40,7 +40,9 @@ module takt_index_unit (
   end
 
   if (BusBits > 32) begin : g_wide
-    assign arrived = filled_i[32*32'(index_i.far_address[$clog2(BusBits/8)-1:2])+:32];
+    takt_select_tree #(.Width(32), .Count(BusBits / 32)) u_word (
+        .words_i(filled_i), .index_i(index_i.far_address[$clog2(BusBits/8)-1:2]), .word_o(arrived)
+    );
   end else begin : g_narrow
     assign arrived = 32'({filled_i, value_q} >> BusBits);
   end

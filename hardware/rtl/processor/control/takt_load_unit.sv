@@ -24,7 +24,7 @@ module takt_load_unit (
   logic [takt_pkg::BusBytes-1:0] strobe, strobe_q;
   logic [takt_pkg::BusBits-1:0] data_q;
   logic [Memories-1:0] write_q;
-  logic last;
+  logic last, described;
 
   assign release_o = grant_i && granted.ends_instruction;
   assign fill_o = {write_q, address_q, strobe_q, data_q};
@@ -32,11 +32,9 @@ module takt_load_unit (
   always_ff @(posedge clk_i) begin
     write_q <= '0;
     done_o  <= 1'b0;
+    if (arrival_i) {address_q, strobe_q, data_q} <= {address, strobe, data_i};
     if (arrival_i && !rst_i) begin
       write_q <= Memories'(1) << arriving.memory;
-      address_q <= address;
-      strobe_q <= strobe;
-      data_q <= data_i;
       done_o <= last && arriving.ends_instruction;
     end
   end
@@ -54,7 +52,6 @@ module takt_load_unit (
       .descriptor_o(granted)
   );
 
-  /* verilator lint_off PINCONNECTEMPTY */
   takt_fifo #(
       .Width(takt_pkg::DescriptorBits),
       .Depth(takt_pkg::Outstanding)
@@ -64,10 +61,9 @@ module takt_load_unit (
       .push_i (grant_i),
       .data_i (granted),
       .pop_i  (arrival_i && last),
-      .valid_o(),
+      .valid_o(described),
       .data_o (arriving)
   );
-  /* verilator lint_on PINCONNECTEMPTY */
 
   takt_beat_counter u_beats (
       .clk_i,
@@ -78,4 +74,14 @@ module takt_load_unit (
       .strobe_o(strobe),
       .last_o(last)
   );
+
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (!rst_i) begin
+      if (arrival_i) assert (described) else $error("a beat arrives that no LOAD asked for");
+    end
+  end
+`else
+  wire unused_described = described;
+`endif
 endmodule

@@ -29,13 +29,10 @@ module takt_profiler #(
 
   wire [IndexBits-1:0] index = next_q[IndexBits-1:0];
 
-  takt_select #(
-      .Width(takt_pkg::CounterBits),
-      .Count(takt_pkg::UnitCount)
-  ) u_retired (
-      .words_i(retired_i),
-      .index_i(data_o[takt_pkg::MarkUnitShift+:takt_pkg::UnitBits]),
-      .word_o (retired)
+  takt_retired_count u_retired (
+      .all_retired_i(retired_i),
+      .unit_i(data_o[takt_pkg::MarkUnitShift+:takt_pkg::UnitBits]),
+      .retired_o(retired)
   );
   wire reached = !running_i || 32'(retired) >= 32'(data_o[takt_pkg::MarkUnitShift-1:0]);
 

@@ -125,13 +125,10 @@ module takt_registers #(
     if (rst_i) {s_axi_arready, s_axi_rvalid} <= '0;
   end
 
-  takt_select #(
-      .Width(takt_pkg::CounterBits),
-      .Count(takt_pkg::UnitCount)
-  ) u_retired (
-      .words_i(retired_i),
-      .index_i(s_axi_araddr[2+:takt_pkg::UnitBits]),
-      .word_o (retired)
+  takt_retired_count u_retired (
+      .all_retired_i(retired_i),
+      .unit_i(s_axi_araddr[2+:takt_pkg::UnitBits]),
+      .retired_o(retired)
   );
 
   if (Marks > 0) begin : g_profiler

@@ -50,13 +50,10 @@ module takt_run_control #(
     if (bus_error_i[2]) {error_d, unit_d} = {takt_pkg::ErrorWrite, UnitBits'(takt_pkg::UnitStore)};
   end
 
-  takt_select #(
-      .Width(takt_pkg::CounterBits),
-      .Count(takt_pkg::UnitCount)
-  ) u_retired (
-      .words_i(retired_i),
-      .index_i(unit_d),
-      .word_o (retired)
+  takt_retired_count u_retired (
+      .all_retired_i(retired_i),
+      .unit_i(unit_d),
+      .retired_o(retired)
   );
 
   always_ff @(posedge clk_i) begin

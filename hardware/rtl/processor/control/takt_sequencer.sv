@@ -55,13 +55,10 @@ module takt_sequencer #(
     wire [takt_pkg::UnitBits-1:0] awaited = takt_pkg::UnitBits'(instruction_q[Low+:UnitBits]);
     logic [CounterBits-1:0] retired;
 
-    takt_select #(
-        .Width(CounterBits),
-        .Count(takt_pkg::UnitCount)
-    ) u_retired (
-        .words_i(all_retired_i),
-        .index_i(awaited),
-        .word_o (retired)
+    takt_retired_count u_retired (
+        .all_retired_i,
+        .unit_i(awaited),
+        .retired_o(retired)
     );
     assign unit_exists[slot] = awaited < takt_pkg::UnitBits'(takt_pkg::UnitCount);
     assign satisfied[slot] = retired >= instruction_q[Low+UnitBits+:CounterBits];
@@ -86,7 +83,6 @@ module takt_sequencer #(
   wire its_turn = full_q && !started_q && !halt_i && (overlaps || in_flight_q == '0);
   wire go = its_turn && legal && satisfied == 2'b11;
 
-  assign room_o = queued_q != QueuedBits'(takt_pkg::QueueDepth);
   assign end_o  = done_i || nop_done_q;
   assign idle_o = queued_q == '0 && !full_q && in_flight_q == '0;
 
@@ -99,16 +95,19 @@ module takt_sequencer #(
     // No wait can ask for more than the largest count, so stopping there is safe.
     if (end_o && !(&retired_o)) retired_o <= retired_o + 1'b1;
     queued_q <= queued_q + QueuedBits'(claim_i) - QueuedBits'(pop && last);
+    room_o <= (pop && last) || (room_o && !(claim_i && queued_q == QueuedBits'(takt_pkg::QueueDepth - 1)));
     in_flight_q <= in_flight_q + FlightBits'(go) - FlightBits'(end_o);
-    full_q <= (full_q || (pop && last)) && !(release_i || nop_done_q);
-    started_q <= (started_q || go) && !(release_i || nop_done_q);
+    // release_i comes late in the cycle, so it goes to the registers' resets.
+    if (rst_i || release_i || nop_done_q) {full_q, started_q} <= '0;
+    else {full_q, started_q} <= {full_q || (pop && last), started_q || go};
     nop_done_q <= start_o && is_nop;
     start_o <= go;
     execute_o <= go && !is_nop;
     illegal_o <= its_turn && !legal;
     if (rst_i) begin
       {retired_o, queued_q, in_flight_q} <= '0;
-      {full_q, started_q, nop_done_q, start_o, execute_o, illegal_o} <= '0;
+      {nop_done_q, start_o, execute_o, illegal_o} <= '0;
+      room_o <= 1'b1;
     end
   end
 
@@ -138,4 +137,14 @@ module takt_sequencer #(
       .last_o(last)
   );
   /* verilator lint_on PINCONNECTEMPTY */
+
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (!rst_i) begin
+      if (release_i) assert (started_q) else $error("a unit releases an instruction that has not started");
+      if (end_o) assert (in_flight_q != '0) else $error("a unit ends more instructions than it started");
+      assert (room_o == (32'(queued_q) < takt_pkg::QueueDepth)) else $error("the count of queued instructions is lost");
+    end
+  end
+`endif
 endmodule

@@ -22,6 +22,7 @@ module takt_store_unit (
     input  wire                                             response_i,
     output logic [                    takt_pkg::UnitCount-1:0] read_o,
     output logic [                  takt_pkg::AddressBits-1:0] read_address_o,
+    output logic [                     takt_pkg::ByteBits-1:0] read_target_o,
     input  wire  [                      takt_pkg::BusBits-1:0] read_data_i,
     output takt_pkg::fill_t                                 fill_o
 );
@@ -47,7 +48,11 @@ module takt_store_unit (
   wire moving = walking && moves_q;
   wire storing = queued_valid && credits_q != '0;
   wire reading = (moving || storing) && !rst_i;
-  assign current   = moving ? walked : queued;
+  // A MOVE's bursts are single beats. Saying so keeps the walker off the path to the queue.
+  always_comb begin
+    current = moving ? walked : queued;
+    if (moving) current.length = '0;
+  end
   assign request_o = walking && !moves_q;
 
   logic [Units-1:0] source;
@@ -79,6 +84,7 @@ module takt_store_unit (
   always_ff @(posedge clk_i) begin
     read_o <= reading ? source : '0;
     if (reading) read_address_o <= address;
+    read_target_o <= moving ? burst_o.address[takt_pkg::ByteBits-1:0] : '0;
     write_q <= '0;
     if (moved_q[Stages-1]) begin
       write_q <= Memories'(1) << transfer_i.far_memory;
@@ -163,4 +169,13 @@ module takt_store_unit (
       .data_o (responds_to_last)
   );
   /* verilator lint_on PINCONNECTEMPTY */
+
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (!rst_i) begin
+      assert (!(moving && storing)) else $error("a MOVE and a STORE read at once");
+      assert (32'(credits_q) <= Credits) else $error("the bus takes a beat that was never read");
+    end
+  end
+`endif
 endmodule

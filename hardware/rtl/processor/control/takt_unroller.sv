@@ -221,6 +221,13 @@ module takt_unroller (
     if (!rst_i && pop_i) assert (valid_o) else $error("the dispatcher takes a beat that is not on offer");
     if (!rst_i && pop_o) assert (valid_i) else $error("a beat leaves an empty fetch buffer");
     if (!rst_i && state_q == Choose) assert (first_i) else $error("a loop moves on inside an instruction");
+    if (!rst_i && state_q == Choose) begin
+      assert (32'(depth_q) <= Depth) else $error("more loops are open than the stack holds");
+      assert (position_q <= filled_q) else $error("a loop runs ahead of what was copied");
+      if (depth_q != '0) begin
+        assert (position_q <= ends_q[PlaceBits-1:0]) else $error("an instruction or a loop crosses its loop's end");
+      end
+    end
   end
 `endif
 endmodule

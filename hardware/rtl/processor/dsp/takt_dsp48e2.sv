@@ -7,7 +7,8 @@ module takt_dsp48e2 #(
     parameter int BRegisters = 1,
     parameter int CRegisters = 0,
     parameter bit Cascaded = 0,  // the addend is cascade_i, and not c_i
-    parameter bit Shifted = 0  // ... less its low 17 bits
+    parameter bit Shifted = 0,  // ... less its low 17 bits
+    parameter bit AlsoAddsC = 0
 ) (
     input  wire        clk_i,
     input  wire        a_first_i,   // enables the first of two registers of a
@@ -29,7 +30,7 @@ module takt_dsp48e2 #(
   ) u_slice (
       .CLK(clk_i), .A({3'd0, a_i}), .B(b_i), .C(c_i), .D(27'd0), .PCIN(cascade_i),
       .ACIN(30'd0), .BCIN(18'd0), .CARRYCASCIN(1'b0), .MULTSIGNIN(1'b0),
-      .INMODE(5'd0), .OPMODE({2'b00, Addend, 4'b0101}), .ALUMODE(4'd0), .CARRYIN(1'b0), .CARRYINSEL(3'd0),
+      .INMODE(5'd0), .OPMODE({{2{AlsoAddsC}}, Addend, 4'b0101}), .ALUMODE(4'd0), .CARRYIN(1'b0), .CARRYINSEL(3'd0),
       .CEA1(a_first_i), .CEA2(a_last_i), .CEB1(1'b1), .CEB2(1'b1), .CEC(1'b1), .CEM(1'b1), .CEP(1'b1),
       .CED(1'b0), .CEAD(1'b0), .CEINMODE(1'b0), .CECTRL(1'b0), .CEALUMODE(1'b0), .CECARRYIN(1'b0),
       .RSTA(1'b0), .RSTB(1'b0), .RSTC(1'b0), .RSTD(1'b0), .RSTM(1'b0), .RSTP(1'b0),

@@ -1,5 +1,5 @@
-// Turns finished blocks into results in the output scratchpad, Lanes of them a cycle. It reads a
-// block's first sums three cycles after block_i. done_o comes with the instruction's last write.
+// Turns finished blocks into results in the output scratchpad, Lanes of them a cycle. It asks for a
+// block's first sums two cycles after block_i. done_o comes with the instruction's last write.
 `default_nettype none
 
 module takt_drain #(
@@ -35,7 +35,6 @@ module takt_drain #(
     output wire [            SliceBits-1:0] sums_slice_o,
     input  wire [           Lanes*Bits-1:0] sums_i,
     input  wire                             load_table_i,
-    output wire                             table_loaded_o,
     output wire                             residuals_read_o,
     output wire [          AddressBits-1:0] residuals_address_o,
     input  wire [              Lanes*8-1:0] residuals_i,
@@ -56,7 +55,7 @@ module takt_drain #(
   // A residual is asked for this long after its sum is sliced, to arrive with the clamped result.
   localparam int ResidualLead = ScaleCycles + ClampCycles - takt_pkg::UnitReadCycles - 1;
 
-  wire named_last, records_read;
+  wire named, named_last, records_read;
   wire [1:0] named_pass;
   wire [AddressBits-1:0] named_address, records_address;
   wire [SizeBits-1:0] named_elements;
@@ -67,9 +66,10 @@ module takt_drain #(
   ) u_walker (
       .clk_i, .rst_i, .start_i, .dot_i, .wide_i, .pass_shift_i, .block_i,
       .parameters_read_o(records_read), .parameters_address_o(records_address),
-      .valid_o(sums_read_o), .last_o(named_last), .bank_o(sums_bank_o), .index_o(sums_index_o),
+      .valid_o(named), .last_o(named_last), .bank_o(sums_bank_o), .index_o(sums_index_o),
       .slice_o(sums_slice_o), .pass_o(named_pass), .address_o(named_address), .elements_o(named_elements)
   );
+  assign sums_read_o = records_read;
 
   // Where a slice goes travels beside it. A maximum skips the scaling, except in narrow lanes.
   wire maximum = Maxima && maximum_i;
@@ -82,7 +82,7 @@ module takt_drain #(
   wire [Lanes*ElementBytes*8-1:0] results;
 
   takt_delay #(.Width(PlaceBits + 2), .Cycles(2)) u_slice_place (
-      .clk_i, .rst_i, .valid_i(sums_read_o), .data_i({named_pass, named_last, named_elements, named_address}),
+      .clk_i, .rst_i, .valid_i(named), .data_i({named_pass, named_last, named_elements, named_address}),
       .valid_o(sliced), .data_o(sliced_place)
   );
   takt_delay #(.Width(PlaceBits + 2), .Cycles(ScaleCycles)) u_scale_place (
@@ -135,15 +135,19 @@ module takt_drain #(
     assign records_address_o = table_read ? table_address : records_address;
 
     takt_lookup #(.Lanes(Lanes), .Residual(Residual), .RecordBytes(RecordBytes), .TagBits(PlaceBits)) u_lookup (
-        .clk_i, .rst_i, .dot_i, .load_i(load_table_i), .loaded_o(table_loaded_o),
+        .clk_i, .rst_i, .dot_i, .load_i(load_table_i),
         .records_read_o(table_read), .records_address_o(table_address), .records_i,
         .valid_i(clamped), .tag_i(clamped_place), .results_i(results), .residuals_i,
         .valid_o(write_o), .tag_o({last, elements, address_o}), .results_o(data_o)
     );
+`ifndef SYNTHESIS
+    always @(posedge clk_i) begin
+      if (!rst_i && table_read) assert (!records_read) else $error("a block drains before its table has loaded");
+    end
+`endif
   end else begin : g_no_table
     assign {records_read_o, records_address_o} = {records_read && !maximum, records_address};
     assign {write_o, last, elements, address_o, data_o} = {clamped, clamped_place, results};
-    assign table_loaded_o = 1'b0;
     wire unused = ^{load_table_i, residuals_i};
   end
 

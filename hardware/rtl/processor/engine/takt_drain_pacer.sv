@@ -6,20 +6,23 @@
 module takt_drain_pacer #(
     parameter int Threads = 4,
     parameter int Requantisers = 1,
-    parameter int Accumulators = 8
+    parameter int Accumulators = 8,
+    parameter int LongestWait = 0
 ) (
     input  wire                         clk_i,
     input  wire                         start_i,
+    input  wire [                 31:0] first_wait_i,  // stands for the drain before the first block
     input  wire                         sum_ends_i,    // a pixel of a block's last step
     input  wire [$clog2(Threads+1)-1:0] lanes_i,       // of its group
     input  wire [                  1:0] pass_shift_i,  // log2 of the cycles that a slice takes
     input  wire                         block_end_i,
-    output wire                         drained_o      // the block before ends by this cycle
+    output logic                        drained_o      // the block before ends by this cycle
 );
   localparam int Slices = (Threads + Requantisers - 1) / Requantisers;
   localparam int SliceBits = $clog2(Slices + 1);
   localparam int CountBits = $clog2(Slices * Accumulators + 1);
-  localparam int CycleBits = CountBits + 2;
+  localparam int WaitBits = $clog2(LongestWait + 2);
+  localparam int CycleBits = CountBits + 2 > WaitBits ? CountBits + 2 : WaitBits;
 
   function automatic [SliceBits-1:0] slices_of(input [$clog2(Threads+1)-1:0] lanes);
     slices_of = 1;
@@ -31,15 +34,24 @@ module takt_drain_pacer #(
   logic [CountBits-1:0] total_q;
   logic [CycleBits-1:0] cycles_left_q;
   wire [CountBits-1:0] total = total_q + CountBits'(slices_q);
-  assign drained_o = cycles_left_q <= 2;  // it was loaded two cycles late
+  wire [CycleBits-1:0] cycles = CycleBits'(total) << pass_shift_i;
+  wire unused = ^first_wait_i;
 
   always_ff @(posedge clk_i) begin
     ended_q <= block_end_i;
     if (sum_ends_i) slices_q <= slices_of(lanes_i);
     else slices_q <= '0;
     total_q <= start_i || ended_q ? '0 : total;
-    if (start_i) cycles_left_q <= '0;
-    else if (ended_q) cycles_left_q <= CycleBits'(total) << pass_shift_i;
-    else if (!drained_o) cycles_left_q <= cycles_left_q - 1'b1;
+    // A block's count is loaded two cycles after its end, and the first wait one after the start.
+    if (start_i) begin
+      cycles_left_q <= LongestWait == 0 ? '0 : CycleBits'(first_wait_i) + 1'b1;
+      drained_o <= LongestWait == 0 || CycleBits'(first_wait_i) <= 1;
+    end else if (ended_q) begin
+      cycles_left_q <= cycles;
+      drained_o <= cycles <= 2;
+    end else begin
+      cycles_left_q <= cycles_left_q - 1'b1;
+      if (cycles_left_q == 3) drained_o <= 1'b1;
+    end
   end
 endmodule

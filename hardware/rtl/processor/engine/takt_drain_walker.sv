@@ -1,6 +1,6 @@
 // After block_i, names a block's results: pixels, groups, then slices of Requantisers lanes. A slice
 // of int32 results takes several passes. For the slice of cycle t, the walker asks for its
-// parameters in t + 1, and has every other output in t + 2.
+// parameters and sums in t + 1, and says where its results go in t + 2.
 `default_nettype none
 
 module takt_drain_walker #(
@@ -25,11 +25,11 @@ module takt_drain_walker #(
     input  wire                               block_i,
     output logic                              parameters_read_o,
     output wire  [           AddressBits-1:0] parameters_address_o,
-    output logic                              valid_o,
-    output logic                              last_o,
     output logic                              bank_o,
     output logic [             IndexBits-1:0] index_o,
     output logic [             SliceBits-1:0] slice_o,
+    output logic                              valid_o,
+    output logic                              last_o,
     output logic [                       1:0] pass_o,
     output logic [           AddressBits-1:0] address_o,
     output logic [$clog2(Requantisers+1)-1:0] elements_o  // to be written
@@ -105,7 +105,7 @@ module takt_drain_walker #(
   logic [AddressBits-1:0] lane_q, pixel_q;
   logic [SizeBits-1:0] size_q;
   logic [1:0] named_pass_q;
-  logic [SliceBits+IndexBits+1:0] named_q;
+  logic named_last_q;
   wire [WideBits-1:0] slice_elements = WideBits'(size_q) << pass_shift_i;
   wire [WideBits-1:0] passed = (named_pass_q[1] ? WideBits'(2 * Requantisers) : '0) +
       (named_pass_q[0] ? WideBits'(Requantisers) : '0);
@@ -114,13 +114,13 @@ module takt_drain_walker #(
 
   always_ff @(posedge clk_i) begin
     if (parameters_read_o) begin
-      {last_o, bank_o, index_o, slice_o} <= named_q;
+      last_o <= named_last_q;
       pass_o <= named_pass_q;
       address_o <= pixel_q + (((lane_q << pass_shift_i) + AddressBits'(passed)) << $clog2(ElementBytes));
       elements_o <= 32'(elements_left) < Requantisers ? SizeBits'(elements_left) : SizeBits'(Requantisers);
     end
     if (busy_q) begin
-      named_q <= {image_end && last_channels, bank_q, index_q, slice_q};
+      {named_last_q, bank_o, index_o, slice_o} <= {image_end && last_channels, bank_q, index_q, slice_q};
       named_pass_q <= pass_q & ~(2'b11 << pass_shift_i);
       lane_q <= group_lane + AddressBits'(slice_lane_q);
       pixel_q <= row_address + column_address;
@@ -129,4 +129,12 @@ module takt_drain_walker #(
     valid_o <= parameters_read_o && !rst_i;
     parameters_read_o <= busy_q && !rst_i;
   end
+
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (!rst_i) begin
+      if (block_i) assert (!busy_q || block_end) else $error("a block ends before the last has drained");
+    end
+  end
+`endif
 endmodule

@@ -63,6 +63,8 @@ module takt_engine #(
       PerLane ? 1 : Wide ? 4 + $clog2((Taps + 3) / 4) : 2 + $clog2((Taps + 1) / 2);
   // From the walker's naming a pixel to the reading of its sum.
   localparam int LeadCycles = Taps + 1 + takt_pkg::UnitReadCycles + ArrayCycles;
+  // From the walker's ending a block to the writing of its last sum, and the drain's first read.
+  localparam int SettleCycles = LeadCycles + LoopCycles - 1;
 
   wire maximum = !Sums || (PerLane && dot_i.reduction == takt_pkg::ReductionMaximum);
   wire weighs = Sums && (!PerLane || dot_i.reduction == takt_pkg::ReductionWeighted);
@@ -71,10 +73,13 @@ module takt_engine #(
   logic [1:0] pass_shift_q;  // log2 of how much wider a result is than an operand
   wire [1:0] pass_shift = Float || !Sums || Narrow ? 2'd0 : pass_shift_q;
 
-  // The loops start once any new table is in the drain.
+  // A new table loads while the array works. The first block ends so that it drains just after that.
+  localparam int BytesWait = takt_pkg::ByteTableEntries + 1 - SettleCycles;
+  localparam int WordsWait = takt_pkg::TableEntries + 1 - SettleCycles;
+  localparam int LongestWait = Table && WordsWait > 0 ? WordsWait : 0;
   wire loads_table = Table && dot_i.load_table;
-  wire table_loaded;
-  wire start = loads_table ? table_loaded : start_i;
+  wire [31:0] table_wait =
+      !loads_table ? 0 : dot_i.lookup == takt_pkg::LookupResidual ? LongestWait : BytesWait > 0 ? BytesWait : 0;
 
   wire pixel, row, row_in_run, last_row, block_end;
   wire [1:0] loops_ended;
@@ -84,9 +89,10 @@ module takt_engine #(
 
   takt_engine_walker #(
       .Threads(Threads), .Taps(Taps), .ElementBytes(ElementBytes), .PerLane(PerLane), .Wide(Wide),
-      .Requantisers(Requantisers), .Accumulators(Accumulators), .LoopCycles(LoopCycles), .PlaceBits(PlaceBits)
+      .Requantisers(Requantisers), .Accumulators(Accumulators), .LoopCycles(LoopCycles), .PlaceBits(PlaceBits),
+      .LongestWait(LongestWait)
   ) u_walker (
-      .clk_i, .rst_i, .start_i(start), .dot_i, .wide_i(wide), .pass_shift_i(pass_shift),
+      .clk_i, .rst_i, .start_i, .dot_i, .wide_i(wide), .pass_shift_i(pass_shift), .first_wait_i(table_wait),
       .pixel_o(pixel), .loops_ended_o(loops_ended), .x_o(x), .y_o(y), .taps_o(taps), .channel_o(channel),
       .row_o(row), .row_in_run_o(row_in_run), .last_row_o(last_row), .row_address_o(row_address),
       .block_end_o(block_end)
@@ -136,7 +142,7 @@ module takt_engine #(
   wire [Requantisers*8-1:0] residuals;
   wire [Requantisers*RecordBytes*8-1:0] records;
 
-  takt_delay #(.Width(2), .Cycles(LeadCycles)) u_announce (
+  takt_delay #(.Width(2), .Cycles(LeadCycles - 1)) u_announce (
       .clk_i, .rst_i, .valid_i(pixel), .data_i(loops_ended), .valid_o(announced), .data_o(announced_loops)
   );
   takt_accumulators #(
@@ -150,7 +156,6 @@ module takt_engine #(
   );
 
   // A block's last sum is written as its end leaves this line. The drain starts just in time.
-  localparam int SettleCycles = LeadCycles + LoopCycles - 1;
   logic [SettleCycles-1:0] block_end_q;
   assign done_o = dot_i.hold ? block_end_q[SettleCycles-1] : drain_done;
 
@@ -170,7 +175,7 @@ module takt_engine #(
       .clk_i, .rst_i, .start_i, .dot_i, .maximum_i(maximum), .wide_i(wide), .pass_shift_i(pass_shift),
       .block_i(block_end_q[SettleCycles-3] && !dot_i.hold), .done_o(drain_done),
       .sums_read_o(drain_read), .sums_bank_o(drain_bank), .sums_index_o(drain_index), .sums_slice_o(drain_slice),
-      .sums_i(drained), .load_table_i(start_i && loads_table), .table_loaded_o(table_loaded),
+      .sums_i(drained), .load_table_i(start_i && loads_table),
       .residuals_read_o(residuals_read), .residuals_address_o(residuals_address), .residuals_i(residuals),
       .records_read_o(records_read), .records_address_o(records_address), .records_i(records),
       .write_o(output_write_o), .address_o(output_address_o), .data_o(output_data_o), .strobe_o(output_strobe_o)
@@ -207,4 +212,15 @@ module takt_engine #(
     wire unused = ^{parameters_write_i, parameters_address_i, parameters_data_i, parameters_strobe_i,
                     records_read, records_address};
   end
+
+`ifndef SYNTHESIS
+  logic busy_q;
+  logic [$bits(dot_i)-1:0] started_q;
+  always @(posedge clk_i) begin
+    busy_q <= !rst_i && (start_i || (busy_q && !done_o));
+    if (start_i) started_q <= dot_i;
+    if (!rst_i && start_i) assert (!busy_q) else $error("the engine starts while it is busy");
+    if (!rst_i && busy_q) assert (dot_i == started_q) else $error("an instruction changes while it runs");
+  end
+`endif
 endmodule

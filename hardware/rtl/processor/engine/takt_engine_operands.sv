@@ -1,5 +1,6 @@
 // Turns a scratchpad's elements into operands in 32-bit lanes, a cycle after valid_i. An integer
-// loses its zero point and has nine bits. An element that is not present becomes absent_i.
+// loses its zero point and has nine bits. An element that is not present becomes absent_i, which for
+// integers is 0, 1 or -256.
 `default_nettype none
 
 module takt_engine_operands #(
@@ -23,14 +24,14 @@ module takt_engine_operands #(
     operand  = ElementBits == 32 ? 32'(element) : {23'd0, {negative, element[7:0]} - zero_i};
   endfunction
 
-  wire [31:0] absent = ElementBits == 32 ? absent_i : absent_i & 32'h1ff;
+  // Bits that are known to be zero cost no LUT, as their registers' resets clear them.
+  wire [31:0] absent = ElementBits == 32 ? absent_i : absent_i & 32'h101;
 
   always_ff @(posedge clk_i) begin
     valid_o <= valid_i && !rst_i;
-    if (valid_i) begin
-      for (int n = 0; n < Lanes; n++) begin
-        operands_o[n*32+:32] <= present_i[n] ? operand(elements_i[n*ElementBits+:ElementBits], n[0]) : absent;
-      end
+    for (int n = 0; n < Lanes; n++) begin
+      if (valid_i && !present_i[n]) operands_o[n*32+:32] <= absent;
+      else if (valid_i) operands_o[n*32+:32] <= operand(elements_i[n*ElementBits+:ElementBits], n[0]);
     end
   end
 endmodule

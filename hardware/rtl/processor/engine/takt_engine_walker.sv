@@ -15,6 +15,7 @@ module takt_engine_walker #(
     parameter int Accumulators = 8,
     parameter int LoopCycles = 3,  // from reading a sum until it can be read again
     parameter int PlaceBits = 13,
+    parameter int LongestWait = 0,
     parameter int AddressBits = takt_pkg::AddressBits
 ) (
     input  wire                       clk_i,
@@ -25,6 +26,7 @@ module takt_engine_walker #(
     /* verilator lint_on UNUSEDSIGNAL */
     input  wire                       wide_i,
     input  wire [                1:0] pass_shift_i,
+    input  wire [               31:0] first_wait_i,   // the fewest cycles that the first block takes
     output wire                       pixel_o,
     output wire [                1:0] loops_ended_o,  // by this pixel: phase, step, block
     output wire [      PlaceBits-1:0] x_o,
@@ -157,8 +159,10 @@ module takt_engine_walker #(
       .first_i(dot_i.weights), .next_i(row_address_o + dot_i.weight_stride), .value_o(row_address_o)
   );
 
-  takt_drain_pacer #(.Threads(Threads), .Requantisers(Requantisers), .Accumulators(Accumulators)) u_pacer (
-      .clk_i, .start_i, .sum_ends_i(pixel_q && last_step), .lanes_i(lanes), .pass_shift_i,
+  takt_drain_pacer #(
+      .Threads(Threads), .Requantisers(Requantisers), .Accumulators(Accumulators), .LongestWait(LongestWait)
+  ) u_pacer (
+      .clk_i, .start_i, .first_wait_i, .sum_ends_i(pixel_q && last_step), .lanes_i(lanes), .pass_shift_i,
       .block_end_i(block_end_o), .drained_o(drained)
   );
 endmodule

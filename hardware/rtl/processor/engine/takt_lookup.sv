@@ -15,7 +15,6 @@ module takt_lookup #(
     input  wire takt_pkg::dot_t           dot_i,
     /* verilator lint_on UNUSEDSIGNAL */
     input  wire                           load_i,
-    output wire                           loaded_o,
     output wire                           records_read_o,
     output wire [        AddressBits-1:0] records_address_o,
     input  wire [Lanes*RecordBytes*8-1:0] records_i,
@@ -27,11 +26,14 @@ module takt_lookup #(
     output logic [           TagBits-1:0] tag_o,
     output logic [           Lanes*8-1:0] results_o
 );
+  localparam int EntryBits = Residual ? 64 : 32;
+
+  logic looks_up_q, adds_q;
   wire write;
   wire [7:0] write_index;
-  wire [63:0] write_words;
-  takt_table_loader #(.Lanes(Lanes), .RecordBytes(RecordBytes)) u_loader (
-      .clk_i, .rst_i, .start_i(load_i), .table_i(dot_i.table_), .done_o(loaded_o),
+  wire [EntryBits-1:0] write_words;
+  takt_table_loader #(.Lanes(Lanes), .Bits(EntryBits), .RecordBytes(RecordBytes)) u_loader (
+      .clk_i, .rst_i, .start_i(load_i), .table_i(dot_i.table_), .whole_i(adds_q),
       .read_o(records_read_o), .address_o(records_address_o), .records_i,
       .write_o(write), .index_o(write_index), .words_o(write_words)
   );
@@ -40,13 +42,12 @@ module takt_lookup #(
   for (genvar n = 0; n < Lanes; n++) begin : g_lane
     takt_lookup_lane #(.Residual(Residual)) u_lane (
         .clk_i, .write_i(write), .write_index_i(write_index), .write_words_i(write_words),
-        .to_even_i(dot_i.rounding == takt_pkg::RoundingEven),
+        .adds_i(adds_q), .to_even_i(dot_i.rounding == takt_pkg::RoundingEven),
         .zero_i(dot_i.sum_zero), .lowest_i(dot_i.sum_lowest), .highest_i(dot_i.sum_highest),
         .x_i(results_i[n*8+:8]), .residual_i(residuals_i[n*8+:8]), .entry_o(entries[n*8+:8]), .sum_o(sums[n*8+:8])
     );
   end
 
-  logic looks_up_q, adds_q;
   wire looked_up, added;
   wire [TagBits-1:0] looked_up_tag, added_tag;
   takt_delay #(.Width(TagBits), .Cycles(takt_pkg::TableCycles)) u_table_tag (

@@ -1,10 +1,11 @@
 // What lies between the transfer units and the scratchpads: the choice of the scratchpad that the store
-// unit reads, the buffer, and with wide memories the three rotators that all scratchpads share. It adds
+// unit reads, the buffer, and with wide memories the two rotators that all scratchpads share. It adds
 // no cycle. The store unit's own place in read_i stands for the buffer.
 `default_nettype none
 module takt_link #(
     parameter int Units = takt_pkg::UnitCount,
     parameter int BusBits = takt_pkg::BusBits,
+    parameter int ByteBits = takt_pkg::ByteBits,
     parameter int AddressBits = takt_pkg::AddressBits
 ) (
     input  wire                     clk_i,
@@ -14,11 +15,11 @@ module takt_link #(
     output takt_pkg::fill_t         move_o,
     input  wire [        Units-1:0] read_i,
     input  wire [  AddressBits-1:0] read_address_i,
+    input  wire [     ByteBits-1:0] read_target_i,  // the low bits of where a MOVE writes; else zero
     input  wire [Units*BusBits-1:0] outputs_i,  // of each unit's output scratchpad
     output wire [      BusBits-1:0] read_data_o
 );
   localparam int BusBytes = takt_pkg::BusBytes;
-  localparam int ByteBits = takt_pkg::ByteBits;
 
   wire [BusBits-1:0] buffered;
   takt_memory #(.Memory(takt_pkg::Buffer), .BusWrites(1), .BusReads(1)) u_buffer (
@@ -31,7 +32,7 @@ module takt_link #(
   wire [ByteBits-1:0] distance;
   wire unused_valid;
   takt_delay #(.Width(Units + ByteBits), .Cycles(takt_pkg::ScratchpadReadCycles)) u_reading (
-      .clk_i, .rst_i(1'b0), .valid_i(1'b0), .data_i({read_i, read_address_i[ByteBits-1:0]}),
+      .clk_i, .rst_i(1'b0), .valid_i(1'b0), .data_i({read_i, read_address_i[ByteBits-1:0] - read_target_i}),
       .valid_o(unused_valid), .data_o({source, distance})
   );
 
@@ -52,9 +53,21 @@ module takt_link #(
   wire unused = ^{outputs_i, distance, sources};
 
   if (takt_pkg::WideMemories) begin : g_rotators
+    // Wide scratchpads take each byte in the lane of its address. A MOVE's are read straight into those.
+    wire [BusBits-1:0] load_data;
+    wire [BusBytes-1:0] load_strobe, move_strobe;
     takt_rotator #(.Lanes(BusBytes)) u_read (.distance_i(distance), .data_i(chosen), .data_o(read_data_o));
-    takt_placer u_load (.fill_i(load_i), .fill_o(load_o));
-    takt_placer u_move (.fill_i(move_i), .fill_o(move_o));
+    takt_rotator #(.Lanes(BusBytes), .Up(1)) u_load (
+        .distance_i(load_i.address[ByteBits-1:0]), .data_i(load_i.data), .data_o(load_data)
+    );
+    takt_rotator #(.Lanes(BusBytes), .LaneBits(1), .Up(1)) u_load_strobe (
+        .distance_i(load_i.address[ByteBits-1:0]), .data_i(load_i.strobe), .data_o(load_strobe)
+    );
+    takt_rotator #(.Lanes(BusBytes), .LaneBits(1), .Up(1)) u_move_strobe (
+        .distance_i(move_i.address[ByteBits-1:0]), .data_i(move_i.strobe), .data_o(move_strobe)
+    );
+    assign load_o = {load_i.write, load_i.address, load_strobe, load_data};
+    assign move_o = {move_i.write, move_i.address, move_strobe, move_i.data};
   end else begin : g_wires
     assign {load_o, move_o, read_data_o} = {load_i, move_i, chosen};
   end

@@ -98,6 +98,15 @@ module takt_read_ports (
       if (ended_q != leaves) whole_q <= ended_q ? whole_q + 1'b1 : whole_q - 1'b1;
       if (rst_i) {slot_q, filled_q, lane_q, whole_q, ended_q} <= '0;
     end
+
+`ifndef SYNTHESIS
+    always @(posedge clk_i) begin
+      if (!rst_i && takes[port]) begin
+        assert (32'(whole_q) < PortBursts) else $error("a port returns more bursts than it has slots for");
+        if (rlast_i[port]) assert (&lane_q) else $error("a burst ends inside a bus word");
+      end
+    end
+`endif
   end
 
   for (genvar lane = 0; lane < Ports; lane++) begin : g_bank

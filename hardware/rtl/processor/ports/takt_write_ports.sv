@@ -157,6 +157,15 @@ module takt_write_ports (
       if (rst_i) {valid_q, word_q, lane_q} <= '0;
     end
 
+`ifndef SYNTHESIS
+    always @(posedge clk_i) begin
+      if (!rst_i && sends) assert (full_q[slot]) else $error("a burst leaves a slot before it is whole");
+      if (!rst_i && $past(valid_q && !wready_i[port] && !rst_i)) begin
+        assert (valid_q && $stable({beat_q, last_q})) else $error("a beat changes before the bus has taken it");
+      end
+    end
+`endif
+
     takt_select #(
         .Width(BeatBits),
         .Count(Ports)

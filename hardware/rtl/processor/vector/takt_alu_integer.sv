@@ -1,4 +1,5 @@
 // MAP's operations that need no rounding of a float, in three cycles. operation_i is steady.
+// One adder serves sums and comparisons, and a shift is a product with a power of two.
 `default_nettype none
 
 module takt_alu_integer #(
@@ -13,11 +14,36 @@ module takt_alu_integer #(
     output wire                               valid_o,
     output logic [              Lanes*32-1:0] y_o
 );
-  logic rounds_q, shifts_left_q, shifts_q;
+  // What the second cycle makes of a, b and the first cycle's word.
+  localparam logic [2:0] TakeWord = 3'd0, TakeA = 3'd1, TakeB = 3'd2, TakeAnd = 3'd3;
+  localparam logic [2:0] TakeOr = 3'd4, TakeXor = 3'd5, TakeZeros = 3'd6, TakeOnes = 3'd7;
+
+  logic subtracts_q, shifts_q, shifts_right_q, rounds_away_q, rounds_q, multiplies_q, takes_high_q;
+  logic matches_q, counts_zeros_q;
+  logic [2:0] if_true_q, if_false_q;  // as the comparison turns out
+  wire shifts_right = operation_i == takt_pkg::MapShiftRight || operation_i == takt_pkg::MapRoundingShift;
+  wire shifts = shifts_right || operation_i == takt_pkg::MapShiftLeft;
   always_ff @(posedge clk_i) begin
-    rounds_q <= operation_i == takt_pkg::MapRoundingShift;
-    shifts_left_q <= operation_i == takt_pkg::MapShiftLeft;
-    shifts_q <= rounds_q || shifts_left_q || operation_i == takt_pkg::MapShiftRight;
+    {shifts_q, shifts_right_q} <= {shifts, shifts_right};
+    subtracts_q <= operation_i != takt_pkg::MapAdd;
+    rounds_away_q <= operation_i == takt_pkg::MapRoundingShift;
+    rounds_q <= operation_i == takt_pkg::MapRoundingShift || operation_i == takt_pkg::MapMultiplyHigh;
+    multiplies_q <= shifts || operation_i == takt_pkg::MapMultiply || operation_i == takt_pkg::MapMultiplyHigh;
+    takes_high_q <= shifts_right || operation_i == takt_pkg::MapMultiplyHigh;
+    matches_q <= takt_pkg::AluHasMatcher && operation_i == takt_pkg::MapEqual;
+    counts_zeros_q <= takt_pkg::AluHasNormaliser && operation_i == takt_pkg::MapLeadingZeros;
+    case (operation_i)
+      takt_pkg::MapAdd, takt_pkg::MapSubtract, takt_pkg::MapLeadingZeros, takt_pkg::MapFloatLess,
+          takt_pkg::MapFloatScale, takt_pkg::MapExponent, takt_pkg::MapMantissa:
+      {if_true_q, if_false_q} <= {2{TakeWord}};
+      takt_pkg::MapMinimum: {if_true_q, if_false_q} <= {TakeA, TakeB};
+      takt_pkg::MapMaximum: {if_true_q, if_false_q} <= {TakeB, TakeA};
+      takt_pkg::MapLess, takt_pkg::MapEqual: {if_true_q, if_false_q} <= {TakeOnes, TakeZeros};
+      takt_pkg::MapAnd: {if_true_q, if_false_q} <= {2{TakeAnd}};
+      takt_pkg::MapOr: {if_true_q, if_false_q} <= {2{TakeOr}};
+      takt_pkg::MapXor: {if_true_q, if_false_q} <= {2{TakeXor}};
+      default: {if_true_q, if_false_q} <= {2{TakeA}};
+    endcase
   end
 
   function automatic [31:0] leading_zeros(input [31:0] a);
@@ -42,72 +68,66 @@ module takt_alu_integer #(
     else float_scale = {a[31], exponent[7:0], a[22:0]};
   endfunction
 
-  // The result, and below it a bit to round up by.
-  function automatic [32:0] shifted(input [31:0] a, input [4:0] distance);
-    logic [33:0] doubled;
-    doubled = {a[31], a, 1'b0} - 34'(rounds_q && a[31]);  // sends a negative tie away from zero
-    doubled = $signed(doubled) >>> distance;
-    shifted = shifts_left_q ? {a << distance, 1'b0} : {doubled[32:1], rounds_q && doubled[0]};
+  function automatic [31:0] word_of(input [31:0] a, input [31:0] b, input [31:0] sum);
+    word_of = counts_zeros_q ? leading_zeros(a) : sum;
+    if (takt_pkg::AluHasFloat && operation_i == takt_pkg::MapFloatLess) word_of = {32{float_less(a, b)}};
+    if (takt_pkg::AluHasExponential && operation_i == takt_pkg::MapFloatScale) word_of = float_scale(a, b);
+    if (takt_pkg::AluHasLogarithm && operation_i == takt_pkg::MapExponent) word_of = 32'(a[30:23]) - 127;
+    if (takt_pkg::AluHasLogarithm && operation_i == takt_pkg::MapMantissa) word_of = {9'd127, a[22:0]};
   endfunction
 
-  function automatic [31:0] direct(input [31:0] a, input [31:0] b);
-    logic [31:0] y;
-    case (operation_i)
-      takt_pkg::MapAdd: y = a + b;
-      takt_pkg::MapSubtract: y = a - b;
-      takt_pkg::MapMinimum: y = $signed(a) < $signed(b) ? a : b;
-      takt_pkg::MapMaximum: y = $signed(a) < $signed(b) ? b : a;
-      takt_pkg::MapLess: y = {32{$signed(a) < $signed(b)}};
-      takt_pkg::MapAnd: y = a & b;
-      takt_pkg::MapOr: y = a | b;
-      takt_pkg::MapXor: y = a ^ b;
-      takt_pkg::MapEqual: y = takt_pkg::AluHasMatcher ? {32{a == b}} : a;
-      takt_pkg::MapLeadingZeros: y = takt_pkg::AluHasNormaliser ? leading_zeros(a) : a;
-      takt_pkg::MapFloatLess: y = takt_pkg::AluHasFloat ? {32{float_less(a, b)}} : a;
-      takt_pkg::MapFloatScale: y = takt_pkg::AluHasExponential ? float_scale(a, b) : a;
-      takt_pkg::MapExponent: y = takt_pkg::AluHasLogarithm ? 32'(a[30:23]) - 127 : a;
-      takt_pkg::MapMantissa: y = takt_pkg::AluHasLogarithm ? {9'd127, a[22:0]} : a;
-      default: y = a;
+  function automatic [31:0] taken(input [2:0] what, input [31:0] a, input [31:0] b, input [31:0] word);
+    case (what)
+      TakeWord: taken = word;
+      TakeA: taken = a;
+      TakeB: taken = b;
+      TakeAnd: taken = a & b;
+      TakeOr: taken = a | b;
+      TakeXor: taken = a ^ b;
+      TakeZeros: taken = '0;
+      TakeOnes: taken = '1;
     endcase
-    direct = y;
   endfunction
 
   logic [2:0] valid_q;
-  logic [Lanes*33-1:0] shifted_q;
-  logic [Lanes*32-1:0] direct_q, rounded_q;
-  logic [Lanes*48-1:0] low_q, high_q;  // a times each half of b
-  logic [Lanes*64-1:0] product_q;
-  wire takes_high = operation_i == takt_pkg::MapMultiplyHigh;
-  wire multiplies = takes_high || operation_i == takt_pkg::MapMultiply;
+  always_ff @(posedge clk_i) valid_q <= rst_i ? '0 : {valid_q[1:0], valid_i};
   assign valid_o = valid_q[2];
 
-  // Only -2^31 squared overflows.
-  function automatic [31:0] from_product(input [63:0] product);
-    if (!takes_high) from_product = product[31:0];
-    else from_product = product[63:62] == 2'b01 ? 32'h7fffffff : product[62:31];
-  endfunction
+  for (genvar n = 0; n < Lanes; n++) begin : g_lane
+    wire [31:0] a = a_i[n*32+:32], b = b_i[n*32+:32];
+    wire [32:0] sum = {a[31], a} + ({b[31], b} ^ {33{subtracts_q}}) + 33'(subtracts_q);
+    // A right shift takes the product's bits from 31 up.
+    wire [31:0] power = 32'd1 << (b[4:0] ^ {5{shifts_right_q}});
 
-  always_ff @(posedge clk_i) begin
-    if (valid_q[1]) begin
-      for (int n = 0; n < Lanes; n++) begin
-        y_o[n*32+:32] <= multiplies ? from_product(product_q[n*64+:64]) : rounded_q[n*32+:32];
+    logic signed [31:0] a_q;
+    logic [32:0] b_q;
+    logic [31:0] word_q, direct_q;
+    logic [2:0] what_q;
+    logic signed [47:0] high_q;  // a times each half of b
+    logic signed [48:0] low_q;
+    // A negative tie goes away from zero, for which a little less than a half is added.
+    wire [30:0] half = !rounds_q ? '0 : rounds_away_q && a_q[31] ? 31'h3fffffff : 31'h40000000;
+    wire [63:0] product = {high_q + 48'($signed(low_q[48:16])), low_q[15:0]};
+    wire overflows = product[63:62] == 2'b01;  // only -2^31 squared does
+    wire [31:0] y;
+    takt_select #(.Width(32), .Count(4)) u_result (
+        .words_i({32'h7fffffff, product[62:31], product[31:0], direct_q}),
+        .index_i({takes_high_q, takes_high_q ? overflows : multiplies_q}), .word_o(y)
+    );
+
+    always_ff @(posedge clk_i) begin
+      if (valid_q[1]) y_o[n*32+:32] <= y;
+      if (valid_q[0]) begin
+        direct_q <= taken(what_q, a_q, b_q[31:0], word_q);
+        low_q <= a_q * $signed({1'b0, b_q[15:0]}) + $signed(49'(half));
+        high_q <= a_q * $signed(b_q[32:16]);
+      end
+      word_q <= word_of(a, b, sum[31:0]);
+      if (valid_i) begin
+        a_q <= a;
+        b_q <= shifts_q ? {1'b0, power} : {b[31], b};
+        what_q <= (matches_q ? a == b : sum[32]) ? if_true_q : if_false_q;
       end
     end
-    if (valid_q[0]) begin
-      for (int n = 0; n < Lanes; n++) begin
-        rounded_q[n*32+:32] <= (shifts_q ? shifted_q[n*33+1+:32] : direct_q[n*32+:32]) + 32'(shifted_q[n*33]);
-        product_q[n*64+:64] <= {high_q[n*48+:48], 16'd0} +
-            {{16{low_q[n*48+47]}}, low_q[n*48+:48]} + 64'({takes_high, 30'd0});
-      end
-    end
-    if (valid_i) begin
-      for (int n = 0; n < Lanes; n++) begin
-        direct_q[n*32+:32] <= direct(a_i[n*32+:32], b_i[n*32+:32]);
-        shifted_q[n*33+:33] <= shifted(a_i[n*32+:32], b_i[n*32+:5]);
-        low_q[n*48+:48] <= $signed(a_i[n*32+:32]) * $signed({1'b0, b_i[n*32+:16]});
-        high_q[n*48+:48] <= $signed(a_i[n*32+:32]) * $signed(b_i[n*32+16+:16]);
-      end
-    end
-    valid_q <= rst_i ? '0 : {valid_q[1:0], valid_i};
   end
 endmodule

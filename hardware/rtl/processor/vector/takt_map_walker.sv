@@ -23,38 +23,37 @@ module takt_map_walker #(
 );
   localparam int CountBits = takt_pkg::CountBits;
 
-  logic [CountBits-1:0] rows_left_q, planes_left_q;
+  logic one_left_q, few_left_q;  // of the columns; the latter, no more than the lanes take
   logic [Bits-1:0] row_q, plane_q;
+  wire last_row, last_plane;
   wire [31:0] columns = one_column_i ? 1 : takt_pkg::AluLanes;
-  wire row_ends = 32'(columns_left_o) <= columns;
-  assign last_o = row_ends && rows_left_q == 1 && planes_left_q == 1;
+  wire row_ends = one_column_i ? one_left_q : few_left_q;
+  wire ends_row = step_i && row_ends;
+  wire ends_plane = ends_row && last_row;
+  assign last_o = row_ends && last_row && last_plane;
 
-  wire [Bits-1:0] next_row = row_q + Bits'($signed(row_stride_i));
-  wire [Bits-1:0] next_plane = plane_q + Bits'($signed(plane_stride_i));
-  wire unused_if_narrow = ^{row_stride_i, plane_stride_i};
+  takt_counter #(.Bits(CountBits)) u_rows (
+      .clk_i, .restart_i(start_i || ends_plane), .step_i(ends_row), .count_i(rows_i), .last_o(last_row)
+  );
+  takt_counter #(.Bits(CountBits)) u_planes (
+      .clk_i, .restart_i(start_i), .step_i(ends_plane), .count_i(planes_i), .last_o(last_plane)
+  );
+
+  wire [takt_pkg::OffsetBits-1:0] stride = last_row ? plane_stride_i : row_stride_i;
+  wire [Bits-1:0] next_row = start_i ? Bits'(first_i) : (last_row ? plane_q : row_q) + Bits'($signed(stride));
+  wire unused_if_narrow = ^stride;
 
   always_ff @(posedge clk_i) begin
-    if (start_i) begin
-      columns_left_o <= columns_i;
-      rows_left_q <= rows_i;
-      planes_left_q <= planes_i;
-      address_o <= Bits'(first_i);
-      row_q <= Bits'(first_i);
-      plane_q <= Bits'(first_i);
-    end else if (step_i) begin
-      columns_left_o <= row_ends ? columns_i : columns_left_o - CountBits'(columns);
-      if (!row_ends) begin
-        if (!stays_i) address_o <= address_o + Bits'(columns << size_log_i);
-      end else if (rows_left_q != 1) begin
-        rows_left_q <= rows_left_q - 1'b1;
-        address_o <= next_row;
-        row_q <= next_row;
+    if (start_i || ends_plane) plane_q <= next_row;
+    if (start_i || ends_row) row_q <= next_row;
+    if (start_i || step_i) begin
+      if (start_i || row_ends) begin
+        {address_o, columns_left_o} <= {next_row, columns_i};
+        {one_left_q, few_left_q} <= {columns_i == 1, 32'(columns_i) <= takt_pkg::AluLanes};
       end else begin
-        rows_left_q <= rows_i;
-        planes_left_q <= planes_left_q - 1'b1;
-        address_o <= next_plane;
-        row_q <= next_plane;
-        plane_q <= next_plane;
+        address_o <= address_o + (stays_i ? '0 : Bits'(columns << size_log_i));
+        columns_left_o <= columns_left_o - CountBits'(columns);
+        {one_left_q, few_left_q} <= {columns_left_o == 2, 32'(columns_left_o) <= 2 * takt_pkg::AluLanes};
       end
     end
   end
