@@ -2,10 +2,10 @@
 
 #include <utility>
 
+#include <algorithm>
 #include "isa/checks/rules.h"
 #include "isa/instructions/map_operation.h"
 #include "support/error.h"
-#include <algorithm>
 
 namespace takt {
 namespace {

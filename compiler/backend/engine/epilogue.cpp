@@ -128,7 +128,8 @@ void set_epilogue(EngineLayer& layer, const Context& context, const Epilogue& ep
     const std::vector<std::int32_t> values = chain_values(graph, epilogue, rounding);
     for (int byte = 0; byte < kTableEntries; ++byte) {
       if (!epilogue.addition) {
-        table[byte % kByteTableEntries].first |= (values[byte] & 0xff) << (8 * (byte / kByteTableEntries));
+        table[byte % kByteTableEntries].first |= (values[byte] & 0xff)
+                                                 << (8 * (byte / kByteTableEntries));
         continue;
       }
       const Tensor& other = graph[epilogue.addition->other];
