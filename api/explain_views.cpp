@@ -24,6 +24,7 @@ Table bounds_table(const char* first, Column second) {
            {"Cycles"},
            {"Compute"},
            {"DRAM"},
+           {"Link"},
            {"Fetch"},
            {"Bound by", ColumnKind::Text}}};
 }
@@ -33,8 +34,8 @@ void add_bounds(Table& table, const std::string& first, const std::string& secon
   const BoundShares shares(critical);
   const Cycle total = shares.total();
   table.rows.push_back({first, second, with_commas(total), share_text(shares.compute, total),
-                        share_text(shares.dram, total), share_text(shares.fetch, total),
-                        std::string(shares.bound())});
+                        share_text(shares.dram, total), share_text(shares.link, total),
+                        share_text(shares.fetch, total), std::string(shares.bound())});
 }
 
 std::string bounds_text(const ExplainedNetwork& network) {
@@ -92,6 +93,7 @@ Json with_bounds(Json json, const CriticalCycles& critical) {
                {"cycles", shares.total()},
                {"compute", shares.compute},
                {"dram", shares.dram},
+               {"link", shares.link},
                {"fetch", shares.fetch}});
   return json;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/backend/attention.h"
 #include "compiler/backend/custom_module.h"
 #include "compiler/backend/data_movement.h"
 #include "compiler/backend/edges.h"
@@ -50,7 +51,7 @@ std::string unit_name(unsigned units) {
     const bool streams = (units & bit(Unit::Custom)) != 0 && candidate == Unit::Vector;
     if ((units & bit(candidate)) != 0 && !streams) return std::string(name_of(candidate));
   }
-  return "none";
+  return std::string((units & bit(Unit::Store)) != 0 ? name_of(Unit::Store) : "none");
 }
 
 /// Lowers every node that it can, and notes why it cannot lower the others.
@@ -108,7 +109,7 @@ class Compilation {
     on_host_ = options.strict ? std::vector<bool>(graph.nodes.size()) : host_nodes(context_);
     program_.inputs = bind_inputs(context_, on_host_);
     inputs_end_ = context_.dram_bytes();
-    for (std::size_t n = 0; n < graph.nodes.size(); ++n) add_node(graph.nodes[n], on_host_[n]);
+    add_nodes();
     for (const TensorId output : graph.outputs) add_output(output);
     for (const StatePair& state : graph.usage.states) add_state_update(state);
     for (std::size_t n = 0; n < placements.size(); ++n) {
@@ -151,15 +152,50 @@ class Compilation {
     }
   }
 
-  void add_node(const Node& node, bool on_host) {
+  /// The layers of an attention wait for the last of them, when all that they read is there.
+  void add_nodes() {
     const Graph& graph = context_.graph;
+    const std::vector<Attention> attentions = find_attention(context_);
+    std::vector<const Attention*> part_of(graph.nodes.size());
+    for (const Attention& attention : attentions) {
+      for (const int n : attention.nodes) part_of[n] = &attention;
+      context_.leave_room(attention.nodes.front(), attention.nodes.back(),
+                          room_for_blocks(context_, attention));
+    }
+    for (int n = 0; n < std::ssize(graph.nodes); ++n) {
+      const Node& node = graph.nodes[n];
+      placements.push_back({{node.name, kind_name(node.operation), on_host_[n] ? "host" : "",
+                             node.fused, mac_count(graph, node)}});
+      if (part_of[n] == nullptr) {
+        add_node(n);
+      } else if (n == part_of[n]->nodes.back()) {
+        add_attention(*part_of[n]);
+      }
+    }
+  }
+
+  void add_attention(const Attention& attention) {
+    try {
+      lower_in_blocks(context_, attention, [&](const Node& node) { lower(context_, node); });
+      for (const int n : attention.nodes) context_.set_computed(context_.graph.nodes[n].outputs[0]);
+    } catch (const LayerForeseen&) {
+      placements[attention.nodes.back()].is_long = true;
+    } catch (const TooManyInstructions& error) {
+      refuse_layer(error.layer, error.what());
+    } catch (const InputError&) {
+      context_.end_part();  // whole layers then give their own reasons, each under its name
+    }
+    for (const int n : attention.nodes) add_node(n);
+  }
+
+  void add_node(int n) {
+    const Graph& graph = context_.graph;
+    const Node& node = graph.nodes[n];
     const TensorId output = node.outputs[0];
-    placements.push_back({{node.name, kind_name(node.operation), on_host ? "host" : "", node.fused,
-                           mac_count(graph, node)}});
     // An input's conversion, and an addition fused into the layer before it, are already computed.
     if (!context_.computed(output) && element_count(graph[output].shape) > 0) {
-      attempt(placements.size() - 1, [&] {
-        if (!on_host) return lower(context_, node);
+      attempt(n, [&] {
+        if (!on_host_[n]) return lower(context_, node);
         context_.alias(output, node.inputs[0], context_.view(node.inputs[0]));
       });
     }

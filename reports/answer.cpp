@@ -132,23 +132,30 @@ std::string what_fills_the_path(const Profile& profile) {
   if (bound == "DRAM")
     return fmt::format("transfers fill {} of the critical path",
                        share_of_run(shares.dram, profile));
+  if (bound == "link") {
+    return fmt::format("moves over the on-chip link fill {} of the critical path",
+                       share_of_run(shares.link, profile));
+  }
   if (bound == "fetch") {
     return fmt::format("fetching instructions fills {} of the critical path",
                        share_of_run(shares.fetch, profile));
   }
-  const bool fetch_matters = shares.fetch > std::min(shares.dram, shares.compute);
+  const bool fetch_matters = shares.fetch > std::min(shares.transfers(), shares.compute);
   return fmt::format(
       "transfers ({} of the critical path){} and computing ({}, most on {}) take turns",
-      share_of_run(shares.dram, profile),
+      share_of_run(shares.transfers(), profile),
       fetch_matters ? fmt::format(", fetching ({})", share_of_run(shares.fetch, profile)) : "",
       share_of_run(shares.compute, profile), name_of(unit));
 }
 
 std::string speed_advice(const Profile& profile, const Hardware& hardware) {
   const BoundShares shares(profile.critical);
-  if (shares.fetch > std::max(shares.compute, shares.dram))
+  if (shares.fetch > std::max({shares.compute, shares.dram, shares.link}))
     return "To go faster, raise fetch.blocks, or enlarge the memories so that fewer instructions "
            "do the work";
+  if (shares.link > std::max(shares.compute, shares.dram))
+    return "To go faster, widen the on-chip link, which is as wide as the bus (bus.bits or "
+           "bus.ports)";
   return shares.compute >= shares.dram ? compute_advice(profile, hardware)
                                        : transfer_advice(profile, hardware);
 }

@@ -33,6 +33,7 @@ LayerGroup group_of(const Profile& profile, std::string name, std::span<const st
     group.macs += layer.macs;
     group.dram_bytes += layer.dram_bytes;
     group.critical.fetching += layer.critical.fetching;
+    group.critical.moving += layer.critical.moving;
     for (int unit = 0; unit < kUnitCount; ++unit)
       group.critical.running[unit] += layer.critical.running[unit];
   }

@@ -17,6 +17,7 @@ namespace takt {
 struct CriticalCycles {
   std::array<Cycle, kUnitCount> running{};
   Cycle fetching = 0;
+  Cycle moving = 0;  // of the store unit's: MOVEs, which stay on chip
 };
 
 /// Cycles by Cause.

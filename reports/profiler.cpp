@@ -79,6 +79,7 @@ void Profiler::take(const Timeline& part, std::optional<Cycle> end_of_run) {
     const Instruction instruction = encoding_.decode(reader_.next());
     count_activity(static_cast<std::int32_t>(units_.size()), instruction);
     units_.push_back(instruction.unit);
+    is_move_.push_back(instruction.opcode == Opcode::Move);
   }
   for (std::int32_t i = first; i < std::ssize(units_); ++i) add_span(i);
   for (std::int32_t i = first; i < std::ssize(units_); ++i) add_waits(i);
@@ -91,6 +92,7 @@ void Profiler::forget_all_but_latest() {
   forget(window_.instructions);
   forget(window_.causes);
   forget(units_);
+  forget(is_move_);
   forget(led_from_);
   for (Precedence& cause : window_.causes) cause = counted_from(count, cause);
   window_.first += count;
@@ -174,6 +176,7 @@ void Profiler::add_critical_path(std::optional<Cycle> end_of_run) {
     for (CriticalCycles* critical : {&layer.critical, &profile_.critical}) {
       (step.fetching ? critical->fetching : critical->running[index(units_[step.instruction])]) +=
           step.cycles;
+      if (!step.fetching && is_move_[step.instruction]) critical->moving += step.cycles;
     }
   };
   trace_back(window_.causes, window_, static_cast<std::int32_t>(last - times.begin()), now,

@@ -52,6 +52,7 @@ class Profiler {
   /// The latest instructions. Their causes count from the window's first.
   Timeline window_;
   std::vector<Unit> units_;
+  std::vector<bool> is_move_;
   /// When the unbroken chain of its own layer's instructions that leads to each one began.
   std::vector<Cycle> led_from_;
 };

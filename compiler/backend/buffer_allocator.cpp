@@ -1,6 +1,7 @@
 #include "compiler/backend/buffer_allocator.h"
 
-#include "compiler/backend/layout.h"
+#include <algorithm>
+
 #include "support/integer.h"
 
 namespace takt {
@@ -17,6 +18,28 @@ std::vector<bool> tensors_at_edges(const Graph& graph) {
   }
   for (const TensorId input : graph.inputs) at_edge[input] = true;
   return at_edge;
+}
+
+std::vector<int> last_uses(const Graph& graph, const Layouts& layouts) {
+  std::vector<int> last(graph.tensors.size());
+  for (int n = static_cast<int>(graph.nodes.size()) - 1; n >= 0; --n) {
+    const Node& node = graph.nodes[n];
+    const TensorId output = node.outputs[0];
+    if (const std::optional<TensorId> home = layouts[output].home)
+      last[*home] = std::max(last[*home], last[output]);
+    for (const TensorId input : node.inputs)
+      last[input] = std::max({last[input], n, is_view(node.operation) ? last[output] : 0});
+  }
+  return last;
+}
+
+std::int64_t BufferAllocator::largest_gap() const {
+  std::int64_t largest = 0, begin = 0;
+  for (const auto& [first, end] : taken_) {
+    largest = std::max(largest, first - begin);
+    begin = end;
+  }
+  return std::max(largest, capacity_ - begin);
 }
 
 // A layer's input and output are alive together, so blocks go against either end of the buffer in

@@ -1,6 +1,7 @@
 #include "compiler/backend/data_movement.h"
 
 #include <algorithm>
+#include <span>
 
 #include "compiler/backend/lowering.h"
 #include "isa/instructions/map_operation.h"
@@ -30,16 +31,48 @@ std::optional<AxisOrder> order_to_keep(const Context& context, const Node& resha
   return std::ranges::is_sorted(order) ? std::nullopt : std::optional(order);
 }
 
+/// Whether only engines read a tensor, as the second operand of products, perhaps transposed.
+bool only_weighs(const Context& context, TensorId tensor) {
+  const Graph& graph = context.graph;
+  const auto rank = std::ssize(graph[tensor].shape);
+  return !context.is_output(tensor) && std::ranges::all_of(context.readers(tensor), [&](int n) {
+    const Node& node = graph.nodes[n];
+    if (const auto* transpose = std::get_if<op::Transpose>(&node.operation)) {
+      return std::ranges::min(std::span(transpose->permutation).last(2)) + 2 == rank &&
+             only_weighs(context, node.outputs[0]);
+    }
+    return std::holds_alternative<op::MatMul>(node.operation) && node.inputs[0] != tensor &&
+           !suits_no_engine(graph, node, context.hardware);
+  });
+}
+
+/// Grouped-query attention repeats each matrix for several heads, and then joins the repeats with
+/// the axis before them. This is the view of the matrices alone.
+std::optional<View> without_repeats(const View& from, const Shape& to) {
+  const int axis = from.rank() - 3;
+  if (axis < 1 || from.strides[axis] != 0 || to.size() < 3 ||
+      !std::equal(to.end() - 2, to.end(), from.shape.end() - 2) ||
+      to.end()[-3] % from.shape[axis] != 0) {
+    return std::nullopt;
+  }
+  Shape shape = to;
+  shape.end()[-3] /= from.shape[axis];
+  return from.slice(axis, 0, 1).reshaped(shape);
+}
+
 void lower_reshape(Context& context, const Node& node) {
   const TensorId output = node.outputs[0];
   View from = context.view(node.inputs[0]);
   if (const auto order = order_to_keep(context, node)) from = from.transposed(*order);
   if (auto same = from.reshaped(context.graph[output].shape))
     return context.alias(output, node.inputs[0], *same);
+  if (const auto fewer = without_repeats(from, context.graph[output].shape);
+      fewer && only_weighs(context, output))
+    return context.alias(output, node.inputs[0], *fewer);
 
   const View& to = context.view(output);
   if (const auto target = to.reshaped(from.shape)) return copy_on_alu(context, from, *target);
-  const View between = context.scratch(from.shape, from.type);
+  const View between = context.temporary(from.shape, from.type);
   copy_on_alu(context, from, between);
   copy_on_alu(context, *between.reshaped(to.shape), to);
 }
@@ -50,9 +83,12 @@ void lower_concat(Context& context, const Node& node, int axis) {
   Shape start(whole.rank());
   for (const TensorId input : node.inputs) {
     const std::int64_t count = context.graph[input].shape[axis];
-    const TensorLayout& layout = context.layouts[input];
-    const bool in_place = layout.home == node.outputs[0] && layout.offset == start[axis];
-    if (!in_place && count > 0) parts.push_back({context.view(input), start});
+    if (count > 0) {
+      const View& from = context.view(input);
+      const View place = whole.slice(axis, start[axis], count);
+      if (from.address != place.address || !same_strides(from, place))
+        parts.push_back({from, start});
+    }
     start[axis] += count;
   }
   join_views(context, parts, whole);
@@ -86,11 +122,15 @@ void copy_on_alu(Context& context, const View& from, const View& to) {
   copy_view(context, from, to);
 }
 
-View with_long_runs(Context& context, const View& view) {
+bool needs_long_runs(const Context& context, const View& view) {
   const auto axes = merge_axes(view.shape, view.strides, view.strides);
-  if (axes.empty() || axes.back().stride == size_of(view.type) || context.hardware.alu_lanes == 0)
-    return view;
-  View copy = context.scratch(view.shape, view.type);
+  return !axes.empty() && axes.back().stride != size_of(view.type) &&
+         context.hardware.alu_lanes > 0;
+}
+
+View with_long_runs(Context& context, const View& view) {
+  if (!needs_long_runs(context, view)) return view;
+  View copy = context.temporary(view.shape, view.type);
   copy_view(context, view, copy);
   return copy;
 }

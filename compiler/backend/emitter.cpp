@@ -137,6 +137,10 @@ void Emitter::store(Memory memory, std::int64_t address, const View& to, const S
   transfer(Opcode::Store, memory, address, strides, to, indexes_stores_);
 }
 
+void Emitter::store_from_buffer(const View& from, const View& to) {
+  store(kBuffer, from.address - kBufferBase, to, from.strides);
+}
+
 void Emitter::with_indexed_stores(const std::function<void()>& work) {
   indexes_stores_ = true;
   const std::unique_ptr<bool, void (*)(bool*)> restore(&indexes_stores_,
@@ -239,6 +243,11 @@ std::int64_t Emitter::constant(std::int64_t bytes,
     fill(std::span(region.content).subspan(offset));
   }
   return kConstants + at * Assembler::kRegionSpan + offset;
+}
+
+bool Emitter::keeps_table(Unit unit, const std::string& name) {
+  // Other lowerings use the vector unit's table too.
+  return std::exchange(tables_[index(unit)], name) == name && !name.empty() && unit != Unit::Vector;
 }
 
 void Emitter::finish(std::int64_t first_free, Program& program) && {

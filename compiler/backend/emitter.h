@@ -60,8 +60,13 @@ class Emitter {
   std::uint32_t layer() const { return layer_; }
   /// Counts a layer as running on a unit, though another layer's instructions do its work.
   void credit(std::uint32_t layer, Unit unit);
-  /// The units that have instructions of a layer, a bit for each.
-  unsigned units_of(std::uint32_t layer) const { return budget_.units_of(layer); }
+  /// Lists the layer under this unit, though others help with it.
+  void set_main_unit(Unit unit) { main_units_[layer_] = unit; }
+  /// A layer's main unit, or else those that have instructions of it, a bit for each.
+  unsigned units_of(std::uint32_t layer) const {
+    const auto main = main_units_.find(layer);
+    return main != main_units_.end() ? bit(main->second) : budget_.units_of(layer);
+  }
   void emit(Opcode opcode, Unit unit, const Operands& operands);
   /// Says that the layer will take at least `count` more instructions for its work on `unit`, and
   /// refuses at once if that is too many.
@@ -81,6 +86,8 @@ class Emitter {
   /// A run is as long as the innermost axes are contiguous on both sides.
   void load(const View& from, Memory memory, std::int64_t address, const Shape& strides = {});
   void store(Memory memory, std::int64_t address, const View& to, const Shape& strides = {});
+  /// Between views of one shape, in the buffer and in DRAM.
+  void store_from_buffer(const View& from, const View& to);
   /// With `bus.indexed`: reads an index from DRAM, and checks it against its table. The indexed
   /// transfers that follow are given the table's first entry, and reach the entry that it names.
   void set_index(const Index& index);
@@ -103,6 +110,9 @@ class Emitter {
   /// Constants that several layers share, such as the steps of a recurrence. The name must settle
   /// their every byte.
   Packed& shared(const std::string& name) { return shared_[name]; }
+
+  /// Whether the drain of an array still has the table of this name. If not, the caller loads it.
+  bool keeps_table(Unit unit, const std::string& name);
 
   /// Lays constants and code out from `first_free` on, and writes the code, regions and sizes.
   void finish(std::int64_t first_free, Program& program) &&;
@@ -138,6 +148,8 @@ class Emitter {
   std::array<Ring, kMemoryCount> rings_{};
   std::vector<Region> constants_;
   std::map<std::string, Packed> shared_;
+  std::array<std::string, kUnitCount> tables_;
+  std::map<std::uint32_t, Unit> main_units_;
   bool indexes_stores_ = false;
 };
 

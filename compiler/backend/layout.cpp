@@ -1,6 +1,7 @@
 #include "compiler/backend/layout.h"
 
 #include <algorithm>
+#include <span>
 
 namespace takt {
 namespace {
@@ -52,8 +53,17 @@ std::vector<std::optional<AxisOrder>> wanted_orders(const Graph& graph) {
   return wanted;
 }
 
+/// A product of many matrices writes each on its own, so their rows may lie in any order.
+bool has_many_matrices(const Graph& graph, const Node& node) {
+  if (!std::holds_alternative<op::MatMul>(node.operation)) return false;
+  const Shape& b = graph[node.inputs[1]].shape;
+  return element_count(b) > b.end()[-2] * b.back();
+}
+
 AxisOrder output_order(const Graph& graph, const Node& node, const Layouts& layouts,
                        const std::optional<AxisOrder>& wanted) {
+  if (wanted && has_many_matrices(graph, node) && wanted->back() + 1 == std::ssize(*wanted))
+    return *wanted;
   if (const std::optional<AxisOrder> fixed = fixed_order(graph, node)) return *fixed;
   const Tensor& output = graph[node.outputs[0]];
   const Tensor& first = graph[node.inputs[0]];
@@ -87,6 +97,86 @@ bool same_layout(const Tensor& tensor, AxisOrder a, AxisOrder b) {
   return a == b;
 }
 
+/// Gives the inputs of each Concat, or the tensors that they are views of, their places in it.
+class Homes {
+ public:
+  Homes(const Graph& graph, Layouts& layouts)
+      : graph_(graph),
+        layouts_(layouts),
+        movable_(graph.tensors.size()),
+        producers_(graph.tensors.size()) {
+    // A cache lies where attention reads it, beside the place of the new token.
+    for (const StatePair& state : graph.usage.states)
+      movable_[graph.inputs[state.input]] = state.grows_along >= 0;
+  }
+
+  /// Nodes come in the graph's order.
+  void add(const Node& node) {
+    const TensorId output = node.outputs[0];
+    producers_[output] = &node;
+    // An input's Convert may fall to the driver, which then writes the tensor itself.
+    movable_[output] = !is_view(node.operation) &&
+                       std::ranges::find(graph_.outputs, output) == graph_.outputs.end() &&
+                       !std::holds_alternative<op::Convert>(node.operation);
+    const auto* concat = std::get_if<op::Concat>(&node.operation);
+    if (concat == nullptr) return;
+    const int axis = concat->axis;
+    // Inputs of a few channels each would be stored in a burst for every pixel.
+    const View whole = planned(graph_[output], layouts_[output].order);
+    const std::int64_t run = whole.shape[axis] * whole.strides[axis] / size_of(whole.type);
+    if (run < whole.size() && run < kShortestRunInPlace * std::ssize(node.inputs)) return;
+    std::int64_t offset = 0;
+    for (std::size_t i = 0; i < node.inputs.size(); ++i) {
+      const TensorId input = node.inputs[i];
+      const TensorId source = split_tensor(std::span(node.inputs).subspan(i), axis).value_or(input);
+      const std::int64_t count = graph_[source].shape[axis];
+      if (same_layout(graph_[source], layouts_[source].order, layouts_[output].order))
+        settle(source, {layouts_[output].order, output, axis, offset, count}, whole);
+      offset += graph_[input].shape[axis];
+    }
+  }
+
+ private:
+  void settle(TensorId tensor, TensorLayout place, const View& whole) {
+    if (is_made_by<op::Reshape>(tensor)) {
+      tensor = producers_[tensor]->inputs[0];
+      const std::optional<View> view =
+          whole.slice(place.axis, place.offset, place.count).reshaped(graph_[tensor].shape);
+      place.order = layouts_[tensor].order;
+      if (!view || !same_strides(*view, planned(graph_[tensor], place.order))) return;
+    }
+    if (movable_[tensor] && !layouts_[tensor].home) layouts_[tensor] = std::move(place);
+  }
+
+  template <typename Kind>
+  bool is_made_by(TensorId tensor) const {
+    return producers_[tensor] != nullptr &&
+           std::holds_alternative<Kind>(producers_[tensor]->operation);
+  }
+
+  /// The tensor that the first few of `parts` were split from along `axis`, all of it and in order.
+  std::optional<TensorId> split_tensor(std::span<const TensorId> parts, int axis) const {
+    if (!is_made_by<op::Slice>(parts[0])) return std::nullopt;
+    const TensorId source = producers_[parts[0]]->inputs[0];
+    Shape start(graph_[source].shape.size()), shape = graph_[source].shape;
+    for (const TensorId part : parts) {
+      if (!is_made_by<op::Slice>(part) || producers_[part]->inputs[0] != source) break;
+      const auto& slice = std::get<op::Slice>(producers_[part]->operation);
+      shape[axis] = slice.shape[axis];
+      if (slice.start != start || slice.shape != shape || slice.step != Shape(shape.size(), 1))
+        break;
+      start[axis] += shape[axis];
+      if (start[axis] == graph_[source].shape[axis]) return source;
+    }
+    return std::nullopt;
+  }
+
+  const Graph& graph_;
+  Layouts& layouts_;
+  std::vector<bool> movable_;
+  std::vector<const Node*> producers_;
+};
+
 }  // namespace
 
 bool is_view(const Operation& operation) {
@@ -110,33 +200,11 @@ Layouts plan_layouts(const Graph& graph) {
   for (const TensorId input : graph.inputs) {
     if (wanted[input]) layouts[input].order = *wanted[input];
   }
-  std::vector<bool> movable(graph.tensors.size());
-  // A cache lies where attention reads it, beside the place of the new token.
-  for (const StatePair& state : graph.usage.states)
-    movable[graph.inputs[state.input]] = state.grows_along >= 0;
+  Homes homes(graph, layouts);
   for (const Node& node : graph.nodes) {
     const TensorId output = node.outputs[0];
     layouts[output].order = output_order(graph, node, layouts, wanted[output]);
-    // An input's Convert may fall to the driver, which then writes the tensor itself.
-    movable[output] = !is_view(node.operation) &&
-                      std::ranges::find(graph.outputs, output) == graph.outputs.end() &&
-                      !std::holds_alternative<op::Convert>(node.operation);
-    const auto* concat = std::get_if<op::Concat>(&node.operation);
-    if (concat == nullptr) continue;
-    // Inputs of a few channels each would be stored in a burst for every pixel.
-    const View whole = planned(graph[output], layouts[output].order);
-    const std::int64_t run =
-        whole.shape[concat->axis] * whole.strides[concat->axis] / size_of(whole.type);
-    if (run < whole.size() && run < kShortestRunInPlace * std::ssize(node.inputs)) continue;
-    std::int64_t offset = 0;
-    for (const TensorId input : node.inputs) {
-      TensorLayout& layout = layouts[input];
-      if (movable[input] && !layout.home &&
-          same_layout(graph[input], layout.order, layouts[output].order)) {
-        layout = {layouts[output].order, output, concat->axis, offset};
-      }
-      offset += graph[input].shape[concat->axis];
-    }
+    homes.add(node);
   }
   return layouts;
 }

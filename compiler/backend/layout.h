@@ -9,9 +9,10 @@ namespace takt {
 struct TensorLayout {
   AxisOrder order;
   /// The output of a Concat in which the tensor is made in place, from `offset` along `axis`.
+  /// It fills `count` positions, perhaps under another shape.
   std::optional<TensorId> home;
   int axis = 0;
-  std::int64_t offset = 0;
+  std::int64_t offset = 0, count = 0;
 };
 
 using Layouts = std::vector<TensorLayout>;

@@ -16,6 +16,8 @@ void lower_on_alu(Context& context, const Node& node);
 
 /// Copies between views of one shape and type, whatever their strides.
 void copy_view(Context& context, const View& from, const View& to);
+/// The same on the vector unit, where `copy_view` knows no faster way.
+void copy_on_vector_unit(Context& context, const View& from, const View& to);
 
 /// What goes into the box of another view that begins at `start`.
 struct Part {

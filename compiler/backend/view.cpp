@@ -83,6 +83,13 @@ View dense_view(std::int64_t address, const Shape& shape, ElementType type,
   return view;
 }
 
+bool same_strides(const View& a, const View& b) {
+  for (int axis = 0; axis < a.rank(); ++axis) {
+    if (a.shape[axis] > 1 && a.strides[axis] != b.strides[axis]) return false;
+  }
+  return true;
+}
+
 std::vector<PairedAxis> merge_axes(const Shape& shape, const Shape& strides,
                                    const Shape& other_strides) {
   std::vector<PairedAxis> axes;

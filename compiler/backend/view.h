@@ -41,6 +41,9 @@ AxisOrder row_major(int rank);
 /// Without gaps, with its axes in `order`.
 View dense_view(std::int64_t address, const Shape& shape, ElementType type, const AxisOrder& order);
 
+/// Whether two views of one shape space their elements alike.
+bool same_strides(const View& a, const View& b);
+
 /// A loop over two strided layouts at once.
 struct PairedAxis {
   std::int64_t count, stride, other_stride;

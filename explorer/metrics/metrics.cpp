@@ -176,7 +176,7 @@ std::vector<Metric> metric_table(std::index_sequence<kKinds...>) {
       {"compute_cycles", "Cycles bound by computing", Count, Neither, Run,
        TAKT_MEASURE(BoundShares(m.profile->critical).compute), total_work},
       {"transfer_cycles", "Cycles bound by transfers", Count, Neither, Run,
-       TAKT_MEASURE(BoundShares(m.profile->critical).dram), total_work},
+       TAKT_MEASURE(BoundShares(m.profile->critical).transfers()), total_work},
       {"watts", "Estimated power (W)", Real, Less, Run, TAKT_MEASURE(m.energy->watts),
        power_figure<&PowerDraw::watts>},
       {"millijoules_per_frame", "Estimated energy a frame (mJ)", Real, Less, Run,

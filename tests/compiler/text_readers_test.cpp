@@ -30,9 +30,9 @@ std::string caffe_network(const std::string& fields) {
 }  // namespace
 
 TEST_CASE("the shipped networks have their published MAC counts") {
-  const std::map<std::string, double> millions{{"mobilenet_v1", 569}, {"mobilenet_v2", 300},
-                                               {"resnet18", 1814},    {"resnet50", 4089},
-                                               {"vgg16", 15470},      {"lenet", 2.293}};
+  const std::map<std::string, double> millions{
+      {"mobilenet_v1", 569}, {"mobilenet_v2", 300}, {"mobilenet_v3", 217}, {"resnet18", 1814},
+      {"resnet50", 4089},    {"vgg16", 15470},      {"lenet", 2.293}};
   for (const auto& [name, expected] : millions) {
     CAPTURE(name);
     CHECK(static_cast<double>(network_macs(import_network(name))) ==

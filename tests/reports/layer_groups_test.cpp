@@ -39,6 +39,11 @@ TEST_CASE("a stretch is bound by what fills two thirds of it") {
   CHECK(BoundShares(critical).bound() == "dependency");
   critical.running[index(Unit::Load)] = 30;
   CHECK(BoundShares(critical).bound() == "DRAM");
+  critical.moving = 40;
+  CHECK(BoundShares(critical).dram == 30);
+  CHECK(BoundShares(critical).bound() == "dependency");
+  critical.moving = critical.running[index(Unit::Store)] = 200;
+  CHECK(BoundShares(critical).bound() == "link");
 }
 
 TEST_CASE("kinds are summed, the longest first") {

@@ -1,46 +1,16 @@
 #include <numeric>
 
-#include "compiler/backend/byte_function.h"
 #include "compiler/backend/data_movement.h"
 #include "compiler/backend/engine/layers.h"
+#include "compiler/backend/engine/neighbours.h"
 #include "compiler/backend/engine/numerics.h"
 #include "compiler/backend/engine/product.h"
+#include "compiler/backend/engine/shared_depthwise.h"
 #include "support/error.h"
 #include "support/integer.h"
 
 namespace takt {
 namespace {
-
-bool vector_takes(const Hardware& hardware, ElementType type) {
-  return hardware.has(Unit::Vector) && hardware.engine(Unit::Vector).format.input == type;
-}
-
-bool runs_per_lane(const Context& context, const Node& node, std::int64_t groups,
-                   op::Hybrid hybrid) {
-  const Shape& weights = context.graph[node.inputs[1]].shape;
-  return groups > 1 && weights[2] == 1 && weights[3] == groups && hybrid == op::Hybrid::No &&
-         context.hardware.config.vector.sums &&
-         vector_takes(context.hardware, context.graph[node.inputs[0]].type);
-}
-
-bool runs_on_window(const Context& context, const Node& node) {
-  const auto* convolution = std::get_if<op::Convolution>(&node.operation);
-  return convolution != nullptr
-             ? runs_per_lane(context, node, convolution->groups, convolution->hybrid)
-             : std::holds_alternative<op::Pool>(node.operation);
-}
-
-/// Whether a WINDOW layer makes the input or reads the output, beyond any layers that a drain
-/// takes.
-bool is_beside_window(const Context& context, TensorId input, TensorId output) {
-  const Node* before = context.producer(input);
-  while (before != nullptr && has_byte_function(context.graph, *before))
-    before = context.producer(before->inputs[0]);
-  return (before != nullptr && runs_on_window(context, *before)) ||
-         std::ranges::any_of(context.readers(output), [&](int n) {
-           return runs_on_window(context, context.graph.nodes[n]);
-         });
-}
 
 /// A layer with its input, weights and numerics, and the units that could run it.
 std::pair<EngineLayer, std::vector<Unit>> begin_convolution(Context& context, const Node& node,
@@ -137,10 +107,15 @@ void lower_convolution(Context& context, const Node& node, const op::Convolution
     return run_hybrid(context, node, units, layer, convolution.clamp);
   }
   Destination destination = destination_of(context, node, units, arrange);
-  layer.overlaps_neighbour =
-      context.hardware.config.buffer_memory > 0 &&
-      (units[0] == Unit::Vector ||
-       is_beside_window(context, node.inputs[0], destination.epilogue->output(context.graph)));
+  const TensorId result = destination.epilogue->output(context.graph);
+  layer.overlaps_neighbour = units[0] == Unit::Vector
+                                 ? context.hardware.config.buffer_memory > 0
+                                 : is_beside_vector_layer(context, node.inputs[0], result);
+  if (units[0] == Unit::Vector && !destination.residual) {
+    set_destination(layer, context, destination);
+    run_depthwise(context, std::move(layer), node.inputs[0], result);
+    return finish_epilogue(context, *destination.epilogue, Unit::Vector);
+  }
   // The link spares the way through DRAM. A tensor in the buffer takes it only if it has too few
   // pixels to be handed over in bands, since the link hands over channels too.
   const bool has_bands = destination.view.shape[kRows] * destination.view.shape[kColumns] >

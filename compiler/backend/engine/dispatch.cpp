@@ -32,7 +32,7 @@ void skip_unread_inputs(EngineLayer& layer, int bus_bytes) {
 void line_up_pixels(EngineLayer& layer, std::optional<Residual>& residual) {
   const op::Window& window = layer.window;
   if (window.kernel != op::Pair{1, 1} || window.stride != op::Pair{1, 1} ||
-      window.pad_before != op::Pair{0, 0} ||
+      window.pad_before != op::Pair{0, 0} || layer.runs ||
       !std::equal(layer.input.shape.begin(), layer.input.shape.begin() + kChannels,
                   layer.output.shape.begin())) {
     return;
@@ -49,28 +49,6 @@ void line_up_pixels(EngineLayer& layer, std::optional<Residual>& residual) {
   layer.input = *input;
   layer.output = *output;
   if (residual) residual->other = *lined(residual->other);
-}
-
-/// Joins narrow groups into wider ones with block-diagonal weights. That takes no more steps, and
-/// moves longer runs. It is for integers only: a NaN times a zero weight would cross groups.
-EngineLayer with_joined_groups(EngineLayer layer, int threads) {
-  if (layer.groups == 1 || is_float(layer.input.type)) return layer;
-  const std::int64_t depth = layer.input.shape[kChannels] / layer.groups;
-  const std::int64_t width = layer.output.shape[kChannels] / layer.groups;
-  std::int64_t joined = std::clamp<std::int64_t>(threads / width, 1, layer.groups);
-  while (layer.groups % joined != 0) --joined;
-  layer.groups /= joined;
-  layer.weights = [=, own = layer.weights, zero = layer.settings.weight_zero](
-                      Tap tap, std::int64_t first, std::int64_t count, std::uint8_t* to) {
-    std::memset(to, zero, count);
-    const std::int64_t group_start =
-        round_down(first, joined * width) + tap.channel / depth * width;
-    const std::int64_t begin = std::max(first, group_start);
-    const std::int64_t end = std::min(first + count, group_start + width);
-    if (begin < end)
-      own({tap.row, tap.column, tap.channel % depth}, begin, end - begin, to + (begin - first));
-  };
-  return layer;
 }
 
 struct EngineChoice {
@@ -105,6 +83,26 @@ EngineChoice fastest_engine(const Hardware& hardware, std::span<const Unit> unit
 }
 
 }  // namespace
+
+EngineLayer with_joined_groups(EngineLayer layer, int threads) {
+  if (layer.groups == 1 || is_float(layer.input.type)) return layer;
+  const std::int64_t depth = layer.input.shape[kChannels] / layer.groups;
+  const std::int64_t width = layer.output.shape[kChannels] / layer.groups;
+  std::int64_t joined = std::clamp<std::int64_t>(threads / width, 1, layer.groups);
+  while (layer.groups % joined != 0) --joined;
+  layer.groups /= joined;
+  layer.weights = [=, own = layer.weights, zero = layer.settings.weight_zero](
+                      Tap tap, std::int64_t first, std::int64_t count, std::uint8_t* to) {
+    std::memset(to, zero, count);
+    const std::int64_t group_start =
+        round_down(first, joined * width) + tap.channel / depth * width;
+    const std::int64_t begin = std::max(first, group_start);
+    const std::int64_t end = std::min(first + count, group_start + width);
+    if (begin < end)
+      own({tap.row, tap.column, tap.channel % depth}, begin, end - begin, to + (begin - first));
+  };
+  return layer;
+}
 
 std::vector<Unit> usable_engines(const Hardware& hardware, std::vector<Unit> units,
                                  ElementType type) {

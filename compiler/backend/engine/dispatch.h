@@ -21,6 +21,10 @@ struct Residual {
 std::vector<Unit> usable_engines(const Hardware& hardware, std::vector<Unit> units,
                                  ElementType type);
 
+/// Joins narrow groups into wider ones with block-diagonal weights. That takes no more steps, and
+/// moves longer runs. It is for integers only: a NaN times a zero weight would cross groups.
+EngineLayer with_joined_groups(EngineLayer layer, int threads);
+
 /// Returns the unit that it chose.
 Unit run_on_engine(Context& context, std::span<const Unit> units, EngineLayer layer,
                    std::optional<Residual> residual = {});

@@ -73,9 +73,9 @@ bool add_in_drain(Context& context, const Node& node) {
   Epilogue epilogue = no_epilogue(x);
   epilogue.addition = addition_to(context, static_cast<int>(&node - graph.nodes.data()), x);
   if (!epilogue.addition) return false;
-  const auto views = as_pixels(
-      {context.view(node.outputs[0]), context.view(x), context.view(epilogue.addition->other)},
-      hardware.engine(units[0]).threads);
+  const auto views = as_pixels({context.view(node.outputs[0]), context.view(x),
+                                context.view(epilogue.addition->other).broadcast(graph[x].shape)},
+                               hardware.engine(units[0]).threads);
   if (!views) return false;
   EngineLayer layer = passing_through(context, Reduction::Weighted, graph[x]);
   layer.output = (*views)[0];
@@ -119,6 +119,7 @@ bool scale_channels(Context& context, const Node& node) {
                     .parameters = same_record({0, byte_product_scale(graph, node)})};
   layer.settings.weight_type = code(graph[factor].type);
   layer.settings.weight_zero = graph[factor].zero_point();
+  layer.overlaps_neighbour = config.buffer_memory > 0;
   for (std::int64_t frame = 0; frame < frames; ++frame) {
     layer.input = input->slice(kBatch, frame, 1);
     layer.output = output->slice(kBatch, frame, 1);

@@ -26,10 +26,17 @@ struct Pass {
   std::optional<std::int8_t> input, weight;
 };
 
+/// A pixel's output channels in runs of `length`, so many bytes apart in the output and in the
+/// residual.
+struct ChannelRuns {
+  std::int64_t length, output_stride, residual_stride = 0;
+};
+
 struct EngineLayer {
   View input, output;       // channels are contiguous
   op::Window window;        // pad_before may be negative; pad_after follows from the output's size
   std::int64_t groups = 1;  // of DOT; each channel is a group of its own for WINDOW
+  std::optional<ChannelRuns> runs;  // for bytes whose channels are not all contiguous
   /// The reduction, types, zero points, rounding and clamp that all its instructions share.
   Dot settings;
 
@@ -47,6 +54,8 @@ struct EngineLayer {
   std::string weights_name, parameters_name;
   /// Fills the zeroed table that `settings.lookup` uses. Never called for timing only.
   std::function<void(std::span<TableEntry>)> table;
+  /// Parts of one layer that follow each other on a unit give the same name, and load it once.
+  std::string table_name;
   /// With Lookup::Residual: what is added, in the shape of the output, and the layer that adds it.
   std::optional<View> residual;
   std::uint32_t residual_layer = 0;

@@ -1,5 +1,7 @@
 #include "compiler/backend/engine/epilogue.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -80,7 +82,8 @@ std::optional<Epilogue::Addition> addition_to(const Context& context, int index,
   const bool is_second = node.inputs[0] != operand;
   const TensorId other = node.inputs[is_second ? 0 : 1];
   if (!(context.computed(other) || graph[other].constant) ||
-      graph[other].shape != graph[operand].shape)
+      graph[node.outputs[0]].shape != graph[operand].shape ||
+      element_count(graph[other].shape) == 1)
     return std::nullopt;
   std::optional<AdditionTable> table = fit_addition(graph, node, context.engine_rounding());
   if (!table) return std::nullopt;
@@ -123,6 +126,7 @@ void set_epilogue(EngineLayer& layer, const Context& context, const Epilogue& ep
     layer.settings.sum_highest = highest;
     layer.residual_layer = epilogue.addition->node;
   }
+  layer.table_name = fmt::format("table {} {}", epilogue.source, epilogue.output(graph));
   layer.table = [&graph, epilogue,
                  rounding = context.engine_rounding()](std::span<TableEntry> table) {
     const std::vector<std::int32_t> values = chain_values(graph, epilogue, rounding);

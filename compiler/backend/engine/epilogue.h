@@ -35,7 +35,8 @@ inline Epilogue no_epilogue(TensorId source) { return {source, {}, source}; }
 Epilogue epilogue_after(const Context& context, TensorId source, std::span<const Unit> units);
 /// The longest chain that begins with this node, which reads a stored tensor; it may be empty.
 Epilogue epilogue_from(const Context& context, const Node& node);
-/// Nothing unless the node adds or subtracts `operand` and another computed tensor of its shape.
+/// Nothing unless the node adds or subtracts `operand` and another computed tensor, which may
+/// broadcast to its shape.
 std::optional<Epilogue::Addition> addition_to(const Context& context, int node, TensorId operand);
 
 /// Gives the layer the table and the settings, but not the residual's view.

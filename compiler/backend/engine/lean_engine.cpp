@@ -80,7 +80,9 @@ void remove_zero_points(EngineLayer& layer) {
   // The records now depend on the weights too.
   const bool has_names = !layer.parameters_name.empty() && !layer.weights_name.empty();
   layer.parameters_name =
-      has_names ? fmt::format("{} {} {} {}", layer.parameters_name, layer.weights_name, a, b) : "";
+      has_names ? fmt::format("{} {} {} {}", layer.parameters_name,
+                              layer.computed_weights ? "computed" : layer.weights_name, a, b)
+                : "";
   const std::int64_t taps = layer.window.kernel[0] * layer.window.kernel[1] *
                             (layer.input.shape[kChannels] / layer.groups);
   change_records(layer, [=, sums = std::make_shared<std::vector<std::int64_t>>()](

@@ -4,6 +4,7 @@
 
 #include "compiler/backend/data_movement.h"
 #include "compiler/backend/engine/layers.h"
+#include "compiler/backend/engine/neighbours.h"
 #include "compiler/backend/engine/numerics.h"
 #include "compiler/backend/engine/product.h"
 
@@ -57,61 +58,122 @@ std::optional<View> as_frames(const View& view) {
   return view.reshaped({view.size() / view.shape.back(), 1, 1, view.shape.back()});
 }
 
+/// The epilogue of a product of many matrices, whose tensors must have contiguous rows.
+Epilogue epilogue_of_matrices(Context& context, TensorId output, std::span<const Unit> units) {
+  const Shape& shape = context.graph[output].shape;
+  const auto has_rows = [&](TensorId id) {
+    return shape.back() == 1 || context.view(id).broadcast(shape).strides.back() == 1;
+  };
+  Epilogue epilogue = epilogue_after(context, output, units);
+  if (epilogue.addition &&
+      !(has_rows(epilogue.addition->other) && has_rows(epilogue.output(context.graph))))
+    epilogue.addition.reset();
+  if (epilogue.addition || epilogue.chain.empty() || has_rows(epilogue.chain_output))
+    return epilogue;
+  return no_epilogue(output);
+}
+
+class MatMulLowering {
+ public:
+  MatMulLowering(Context& context, const Node& node, const op::MatMul& matmul)
+      : context_(context),
+        node_(node),
+        matmul_(matmul),
+        b_(context.graph[node.inputs[1]]),
+        output_(node.outputs[0]),
+        shape_(context.graph[output_].shape),
+        hybrid_(matmul.hybrid != op::Hybrid::No),
+        type_(product_type(context.graph, node, matmul.hybrid)),
+        a_(with_long_runs(context, context.view(node.inputs[0]))),
+        matrices_(b_.constant ? View{0, b_.shape, dense_strides(b_.shape)}
+                              : with_long_runs(context, context.view(node.inputs[1]))) {}
+
+  void run() {
+    const bool one_matrix = element_count(b_.shape) == depth() * shape_.back();
+    const std::optional<View> rows = as_frames(a_);
+    if (!one_matrix || !rows || (context_.has_place(output_) && !as_frames(context_.view(output_))))
+      return multiply_each();
+    const std::vector<Unit> units = matmul_units(context_.hardware, rows->shape[kBatch], type_);
+    multiply(*rows, Shape(b_.shape.size()), units,
+             hybrid_ ? Destination{*as_frames(context_.view(output_))}
+                     : destination_of(context_, node_, units, as_frames));
+  }
+
+ private:
+  std::int64_t depth() const { return b_.shape.end()[-2]; }
+
+  void multiply_each() {
+    const int rank = static_cast<int>(shape_.size()), added = rank - matrices_.rank();
+    Shape box(rank, 1), a_shape = shape_;
+    std::copy(shape_.end() - 2, shape_.end(), box.end() - 2);
+    a_shape.back() = depth();
+    // Heads that share a computed matrix go through it together.
+    const int heads = rank - 3;
+    if (heads >= 0 && !b_.constant)
+      box[heads] = shape_[heads] / (heads < added ? 1 : matrices_.shape[heads - added]);
+    const std::int64_t shared = heads < 0 ? 1 : box[heads];
+    const std::vector<Unit> units = matmul_units(context_.hardware, shared * box.end()[-2], type_);
+    const Epilogue epilogue =
+        hybrid_ ? no_epilogue(output_) : epilogue_of_matrices(context_, output_, units);
+    for_each_box(shape_, box, [&](const Shape& start, const Shape&) {
+      const auto rows_of = [&](const View& view, const Shape& whole) {
+        Shape counts = box;
+        counts.back() = whole.back();
+        const View part = view.broadcast(whole).box(start, counts);
+        return shared == 1 ? *as_frames(part)
+                           : *part.reshaped({1, shared, counts.end()[-2], counts.back()});
+      };
+      Shape b_start(start.begin() + added, start.end());
+      for (int axis = 0; axis + 2 < matrices_.rank(); ++axis)
+        b_start[axis] /= shape_[added + axis] / matrices_.shape[axis];
+      Destination destination{rows_of(context_.view(epilogue.output(context_.graph)), shape_),
+                              epilogue};
+      if (epilogue.addition)
+        destination.drain_residual = rows_of(context_.view(epilogue.addition->other), shape_);
+      multiply(rows_of(a_, a_shape), b_start, units, std::move(destination));
+    });
+  }
+
+  /// Multiplies `rows` by the matrix that begins at `b_start` of b.
+  void multiply(const View& rows, const Shape& b_start, std::span<const Unit> units,
+                Destination destination) {
+    const Graph& graph = context_.graph;
+    EngineLayer layer{.input = rows, .output = destination.view};
+    set_product_numerics(layer, graph, node_, matmul_.clamp, hybrid_, context_.engine_rounding());
+    Shape b_counts(b_.shape.size(), 1);
+    std::copy(b_.shape.end() - 2, b_.shape.end(), b_counts.end() - 2);
+    const View matrix = matrices_.box(b_start, b_counts);
+    if (b_.constant) {
+      const std::optional<View> row_order = folded_flatten(context_, node_.inputs[0]);
+      layer.weights = matrix_weights(b_, matrix.address / matrix.size(), row_order);
+      if (!row_order) name_constants(layer, graph, node_, matrix.address);
+    } else {
+      layer.computed_weights = matrix.reshaped({depth(), shape_.back()});
+      layer.weights_name = context_.name_of_content(node_.inputs[1]) + " " + shape_text(b_start);
+      layer.parameters_name = fmt::format("records of {}", output_);
+    }
+    if (hybrid_) return run_hybrid(context_, node_, units, std::move(layer), matmul_.clamp);
+    layer.overlaps_neighbour =
+        b_.constant &&
+        is_beside_vector_layer(context_, node_.inputs[0], destination.epilogue->output(graph));
+    run_into(context_, units, std::move(layer), std::move(destination));
+  }
+
+  Context& context_;
+  const Node& node_;
+  const op::MatMul& matmul_;
+  const Tensor& b_;
+  TensorId output_;
+  const Shape& shape_;
+  bool hybrid_;
+  ElementType type_;
+  View a_, matrices_;  // for a constant b, its elements' positions
+};
+
 }  // namespace
 
 void lower_matmul(Context& context, const Node& node, const op::MatMul& matmul) {
-  const Graph& graph = context.graph;
-  const Tensor& b = graph[node.inputs[1]];
-  const TensorId output = node.outputs[0];
-  const Shape& shape = graph[output].shape;
-  const bool hybrid = matmul.hybrid != op::Hybrid::No;
-  const ElementType type = product_type(graph, node, matmul.hybrid);
-  const std::int64_t depth = b.shape.end()[-2];
-  const View a = with_long_runs(context, context.view(node.inputs[0]));
-  const std::optional<View> computed =
-      b.constant ? std::nullopt
-                 : std::optional(with_long_runs(context, context.view(node.inputs[1])));
-
-  // Multiplies `rows` by the matrix that begins at `b_start` of b.
-  const auto multiply = [&](const View& rows, const Shape& b_start, Destination destination) {
-    EngineLayer layer{.input = rows, .output = destination.view};
-    set_product_numerics(layer, graph, node, matmul.clamp, hybrid, context.engine_rounding());
-    Shape b_counts(b.shape.size(), 1);
-    std::copy(b.shape.end() - 2, b.shape.end(), b_counts.end() - 2);
-    if (computed) {
-      layer.computed_weights = computed->box(b_start, b_counts).reshaped({depth, shape.back()});
-    } else {
-      const std::int64_t element =
-          View{0, b.shape, dense_strides(b.shape)}.box(b_start, b_counts).address;
-      layer.weights = matrix_weights(b, element / element_count(b_counts),
-                                     folded_flatten(context, node.inputs[0]));
-      if (!folded_flatten(context, node.inputs[0])) name_constants(layer, graph, node, element);
-    }
-    const std::vector<Unit> units = matmul_units(context.hardware, rows.shape[kBatch], type);
-    if (hybrid) return run_hybrid(context, node, units, std::move(layer), matmul.clamp);
-    run_into(context, units, std::move(layer), std::move(destination));
-  };
-
-  const bool one_matrix = element_count(b.shape) == depth * shape.back();
-  if (one_matrix && as_frames(a) && !context.layouts[output].home) {
-    return multiply(
-        *as_frames(a), Shape(b.shape.size()),
-        hybrid ? Destination{*as_frames(context.view(output))}
-               : destination_of(context, node,
-                                matmul_units(context.hardware, as_frames(a)->shape[kBatch], type),
-                                as_frames));
-  }
-  Shape a_shape = shape;
-  a_shape.back() = depth;
-  Shape matrix(shape.size(), 1);
-  std::copy(shape.end() - 2, shape.end(), matrix.end() - 2);
-  for_each_box(shape, matrix, [&](const Shape& start, Shape counts) {
-    const View y = context.view(output).box(start, counts);
-    counts.back() = depth;
-    Shape b_start(start.end() - std::ssize(b.shape), start.end());
-    for (std::size_t axis = 0; axis < b_start.size(); ++axis) b_start[axis] %= b.shape[axis];
-    multiply(*as_frames(a.broadcast(a_shape).box(start, counts)), b_start, {*as_frames(y)});
-  });
+  MatMulLowering(context, node, matmul).run();
 }
 
 }  // namespace takt

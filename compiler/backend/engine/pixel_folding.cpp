@@ -28,48 +28,70 @@ std::int64_t best_fold(const Engine& engine, std::int64_t channels, Steps steps,
   return best;
 }
 
-/// [N, H, W, C] as [N, H, W / fold, fold * C]. One long column of pixels first becomes rows of
-/// `fold`.
-std::optional<View> folded(const View& view, std::int64_t fold, bool is_lined) {
-  Shape shape = view.shape;
-  std::int64_t& length = shape[is_lined ? kRows : kColumns];
-  if (length % fold != 0) return std::nullopt;
-  length /= fold;
-  shape[kChannels] *= fold;
-  const auto result = view.reshaped(shape);
-  return result && has_dense_channels(*result) ? result : std::nullopt;
+/// [N, H, W, C] as [N, H, W / fold, fold * C], where the folded pixels need not be contiguous. In
+/// one long column of pixels, the rows fold.
+View folded(const View& view, std::int64_t fold, int axis) {
+  View result = view.slice(axis, 0, view.shape[axis] / fold, fold);
+  result.shape[kChannels] *= fold;
+  result.strides[kChannels] = size_of(view.type);
+  return result;
+}
+
+int folded_axis(const EngineLayer& layer) {
+  const op::Window& window = layer.window;
+  const bool is_lined = window.kernel == op::Pair{1, 1} && window.stride == op::Pair{1, 1} &&
+                        window.pad_before == op::Pair{0, 0} && layer.input.shape[kColumns] == 1 &&
+                        layer.output.shape[kColumns] == 1 &&
+                        layer.input.shape[kRows] == layer.output.shape[kRows];
+  return is_lined ? kRows : kColumns;
 }
 
 }  // namespace
 
 std::optional<EngineLayer> with_folded_pixels(const Engine& engine, EngineLayer layer) {
-  op::Window& window = layer.window;
+  const op::Window& window = layer.window;
   if (engine.per_lane || is_float(engine.format.input) || layer.groups > 1 ||
-      layer.computed_weights || window.dilation[1] > 1) {
+      layer.computed_weights || window.dilation[1] > 1 || layer.runs) {
     return std::nullopt;
   }
-  const bool is_lined = window.kernel == op::Pair{1, 1} && window.stride == op::Pair{1, 1} &&
-                        window.pad_before == op::Pair{0, 0} && layer.input.shape[kColumns] == 1 &&
-                        layer.output.shape[kColumns] == 1 &&
-                        layer.input.shape[kRows] == layer.output.shape[kRows];
-  const std::int64_t channels = layer.output.shape[kChannels], depth = layer.input.shape[kChannels];
-  const std::int64_t kernel = window.kernel[1], stride = window.stride[1];
   const std::int64_t fold = best_fold(
-      engine, channels,
+      engine, layer.output.shape[kChannels],
       [&](std::int64_t f) {
-        return window.kernel[0] * ceil_div((kernel + (f - 1) * stride) * depth, engine.taps);
+        return folded_steps(engine, layer.window, layer.input.shape[kChannels], f);
       },
       [&](std::int64_t f) {
-        return folded(layer.output, f, is_lined) &&
-               (!layer.residual || folded(*layer.residual, f, is_lined));
+        const int axis = folded_axis(layer);
+        const View& output = layer.output;
+        // Only bytes may lie in runs.
+        return output.shape[axis] % f == 0 &&
+               (size_of(output.type) == 1 ||
+                output.strides[axis] == output.shape[kChannels] * size_of(output.type));
       });
-  if (fold == 1) return std::nullopt;
+  return fold == 1 ? std::nullopt : std::optional(folded_by(std::move(layer), fold));
+}
 
-  if (is_lined)
+std::int64_t folded_steps(const Engine& engine, const op::Window& window, std::int64_t depth,
+                          std::int64_t fold) {
+  return window.kernel[0] *
+         ceil_div((window.kernel[1] + (fold - 1) * window.stride[1]) * depth, engine.taps);
+}
+
+EngineLayer folded_by(EngineLayer layer, std::int64_t fold) {
+  op::Window& window = layer.window;
+  const int axis = folded_axis(layer);
+  const std::int64_t channels = layer.output.shape[kChannels], depth = layer.input.shape[kChannels];
+  const std::int64_t kernel = window.kernel[1], stride = window.stride[1];
+  if (axis == kRows) {
     layer.input = *layer.input.reshaped(
         {layer.input.shape[kBatch], layer.input.shape[kRows] / fold, fold, depth});
-  layer.output = *folded(layer.output, fold, is_lined);
-  if (layer.residual) layer.residual = folded(*layer.residual, fold, is_lined);
+  }
+  const ChannelRuns runs{channels, layer.output.strides[axis],
+                         layer.residual ? layer.residual->strides[axis] : channels};
+  if (runs.output_stride != channels * size_of(layer.output.type) ||
+      runs.residual_stride != channels)
+    layer.runs = runs;
+  layer.output = folded(layer.output, fold, axis);
+  if (layer.residual) layer.residual = folded(*layer.residual, fold, axis);
   window.kernel[1] += (fold - 1) * stride;
   window.stride[1] *= fold;
   layer.parameters = [channels, own = layer.parameters](std::int64_t n, std::uint8_t* to) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "compiler/backend/data_movement.h"
+#include "compiler/backend/engine/array_sum.h"
 #include "compiler/backend/engine/dispatch.h"
 #include "compiler/backend/engine/layers.h"
 #include "compiler/backend/engine/maximum_by_products.h"
@@ -40,6 +41,11 @@ EngineLayer pool_layer(Context& context, const Node& node, const AxisOrder& to_n
           context.view(node.outputs[0]).transposed(to_nhwc), window};
 }
 
+void run_sum(Context& context, const Node& node, EngineLayer layer) {
+  if (!sum_on_array(context, node, layer))
+    run_on_engine(context, std::array{Unit::Vector}, std::move(layer));
+}
+
 }  // namespace
 
 EngineLayer maximum_layer(Context& context, const Node& node, const op::Pool& pool) {
@@ -77,7 +83,7 @@ void lower_pool(Context& context, const Node& node, const op::Pool& pool) {
       set_average_numerics(layer, input, output, pool.clamp,
                            std::max<std::int64_t>(rows.positions * columns.positions, 1), true,
                            context.engine_rounding());
-      run_on_engine(context, units, std::move(layer));
+      run_sum(context, node, std::move(layer));
     }
   }
 }
@@ -97,7 +103,7 @@ bool lower_spatial_mean(Context& context, const Node& node, const op::Reduce& re
       pool_layer(context, node, {0, reduce.axes[0], reduce.axes[1], channels}, {.kernel = kernel});
   set_average_numerics(layer, input, output, {}, kernel[0] * kernel[1], false,
                        context.engine_rounding());
-  run_on_engine(context, std::array{Unit::Vector}, std::move(layer));
+  run_sum(context, node, std::move(layer));
   return true;
 }
 

@@ -41,7 +41,8 @@ Destination destination_of(Context& context, const Node& node, std::span<const U
   const Graph& graph = context.graph;
   const Config& config = context.hardware.config;
   const auto in_runs = [&](TensorId tensor) {
-    const std::optional<View> view = arrange(context.view(tensor));
+    const std::optional<View> view =
+        arrange(context.view(tensor).broadcast(graph[node.outputs[0]].shape));
     return view && has_dense_channels(*view) ? view : std::nullopt;
   };
   Epilogue epilogue = epilogue_after(context, node.outputs[0], units);

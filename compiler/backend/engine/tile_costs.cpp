@@ -35,7 +35,10 @@ double TileCosts::box_cycles(const View& view, std::int64_t rows, std::int64_t c
                              std::int64_t channels) const {
   std::int64_t bytes = channels * size_of(view.type);
   std::int64_t runs = rows * columns;
-  if (columns == 1 || view.strides[kColumns] == bytes) {
+  if (layer_.runs && &view != &layer_.input) {
+    runs *= ceil_div(channels, layer_.runs->length);
+    bytes = layer_.runs->length;
+  } else if (columns == 1 || view.strides[kColumns] == bytes) {
     bytes *= columns;
     runs = rows;
     if (view.strides[kRows] == bytes) bytes *= std::exchange(runs, 1);

@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <map>
+#include <utility>
 #include "compiler/backend/engine/pixel_folding.h"
 #include "support/integer.h"
 
@@ -106,7 +107,10 @@ class TileEmitter {
       if (sink) {
         sink(result, start, counts);
       } else {
-        emitter_.store(result.memory, result.address, layer_.output.box(start, counts));
+        for_each_run(layer_.output, &ChannelRuns::output_stride, start, counts,
+                     [&](std::int64_t offset, const View& part, const Shape& strides) {
+                       emitter_.store(result.memory, result.address + offset, part, strides);
+                     });
       }
     }
   }
@@ -176,6 +180,28 @@ class TileEmitter {
   }
 
  private:
+  /// Calls transfer(offset in the dense tile, part of `view`, strides in the tile) to cover a tile.
+  template <typename Transfer>
+  void for_each_run(const View& view, std::int64_t ChannelRuns::*member, const Shape& start,
+                    const Shape& counts, const Transfer& transfer) const {
+    if (!layer_.runs) return transfer(0, view.box(start, counts), {});
+    const std::int64_t length = layer_.runs->length, stride = *layer_.runs.*member;
+    Shape strides = dense_strides(counts);
+    strides.insert(strides.begin() + kChannels, length);
+    for (std::int64_t done = 0; done < counts[kChannels];) {
+      const std::int64_t first = start[kChannels] + done, left = counts[kChannels] - done;
+      const std::int64_t count = std::min(length - first % length, left);
+      const std::int64_t runs = count == length ? left / length : 1;
+      View part = view.box(start, counts);
+      part.address += first / length * stride + first % length - start[kChannels];
+      part.shape.back() = count;
+      part.shape.insert(part.shape.begin() + kChannels, runs);
+      part.strides.insert(part.strides.begin() + kChannels, stride);
+      transfer(done, part, strides);
+      done += runs * count;
+    }
+  }
+
   /// A WINDOW in three parts. The middle one, whose columns meet no padding, takes several at once.
   void emit_folded(Dot dot, const Tiling& tile) {
     const std::int64_t pixel = tile.channels * size_of(layer_.input.type);
@@ -318,9 +344,12 @@ class TileEmitter {
 
   /// The records, the residuals, and for the layer's first results the table.
   void set_drain(Dot& dot, std::size_t pixel_index, std::size_t channel_index) {
-    if (layer_.table && table_.address < 0) {
+    if (layer_.table && !std::exchange(has_table_, true) &&
+        !emitter_.keeps_table(unit_, layer_.table_name)) {
       dot.load_table = 1;
-      dot.table = on_chip(table_, Role::Parameters, table_entries(dot.lookup) * sizeof(TableEntry),
+      Packed& table =
+          layer_.table_name.empty() ? table_ : emitter_.shared(layer_.table_name + " " + region_);
+      dot.table = on_chip(table, Role::Parameters, table_entries(dot.lookup) * sizeof(TableEntry),
                           [&](std::span<std::uint8_t> bytes) {
                             std::array<TableEntry, kTableEntries> entries{};
                             layer_.table(entries);
@@ -338,12 +367,15 @@ class TileEmitter {
           });
     }
     if (!layer_.residual) return;
-    const View box = layer_.residual->box(start_of(pixel_index, channel_index),
-                                          counts_of(pixel_index, channel_index));
-    const Slot slot = emitter_.allocate(memory(Role::Residual), box.size());
+    const Shape counts = counts_of(pixel_index, channel_index);
+    const Slot slot = emitter_.allocate(memory(Role::Residual), element_count(counts));
     const std::uint32_t own_layer = emitter_.layer();
     emitter_.set_layer(layer_.residual_layer);
-    emitter_.load(box, slot.memory, slot.address);
+    for_each_run(*layer_.residual, &ChannelRuns::residual_stride,
+                 start_of(pixel_index, channel_index), counts,
+                 [&](std::int64_t offset, const View& part, const Shape& strides) {
+                   emitter_.load(part, slot.memory, slot.address + offset, strides);
+                 });
     emitter_.set_layer(own_layer);
     dot.residual = slot.address;
   }
@@ -362,6 +394,7 @@ class TileEmitter {
   std::vector<Packed> weights_, parameters_;
   std::map<std::int8_t, Packed> constant_rows_;
   Packed table_;
+  bool has_table_ = false;
   std::int64_t fold_ = 1;  // of the tile at hand
 };
 

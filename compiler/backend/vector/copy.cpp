@@ -97,8 +97,7 @@ void join_on_chip(Context& context, std::vector<Part> parts, const View& to) {
 
 }  // namespace
 
-void copy_view(Context& context, const View& from, const View& to) {
-  if (to.size() == 0) return;
+void copy_on_vector_unit(Context& context, const View& from, const View& to) {
   if (context.hardware.alu_lanes == 0) return copy_by_window(context, from, to);
   alu::Machine machine(context);
   map_bytes(machine, to, from, std::identity());

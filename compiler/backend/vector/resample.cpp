@@ -26,6 +26,26 @@ void copy_progressions(Context& context, const View& from, const View& to, const
   }
 }
 
+/// Enlarging by whole factors repeats each position, which a stride of zero expresses. That is a
+/// plain copy, if the repeated runs fill half the bus.
+bool repeat_by_strides(Context& context, const View& from, const View& to, const Picks& picks) {
+  View source{from.address, {}, {}, from.type}, target{to.address, {}, {}, to.type};
+  for (int axis = 0; axis < to.rank(); ++axis) {
+    const std::int64_t repeats = to.shape[axis] / std::max<std::int64_t>(from.shape[axis], 1);
+    if (repeats * from.shape[axis] != to.shape[axis]) return false;
+    for (std::int64_t i = 0; i < std::ssize(picks[axis]); ++i) {
+      if (picks[axis][i] != i / repeats) return false;
+    }
+    if (repeats > 1 && to.strides[axis] < context.hardware.bus_bytes / 2) return false;
+    for (View* view : {&source, &target})
+      view->shape.insert(view->shape.end(), {from.shape[axis], repeats});
+    source.strides.insert(source.strides.end(), {from.strides[axis], 0});
+    target.strides.insert(target.strides.end(), {to.strides[axis] * repeats, to.strides[axis]});
+  }
+  copy_view(context, source, target);
+  return true;
+}
+
 std::int64_t mirrored(op::Pad::Mode mode, std::int64_t position, std::int64_t length) {
   if (mode == op::Pad::Mode::Edge || length == 1)
     return std::clamp<std::int64_t>(position, 0, length - 1);
@@ -93,6 +113,7 @@ Value Hull::pick(const Picks& picks) const {
 void resample(Machine& machine, const View& from, const View& to, const Picks& picks) {
   constexpr std::int64_t kBeatsWorthACopy = 4, kLongestPeriod = 16;
   const Hardware& hardware = machine.context.hardware;
+  if (repeat_by_strides(machine.context, from, to, picks)) return;
   const AxisOrder order = to.order();
   Picks ordered;
   std::int64_t run = INT64_MAX;

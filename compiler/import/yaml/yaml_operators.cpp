@@ -26,6 +26,10 @@ Tensors leaky_relu(YamlLayer& layer) {
   return apply(layer, op::Unary{Function::LeakyRelu, layer.keys.number("slope", 0.01F)});
 }
 
+Tensors hard_sigmoid(YamlLayer& layer) {
+  return apply(layer, op::Unary{Function::HardSigmoid, 1.0F / 6, 0.5F});
+}
+
 Tensors clip(YamlLayer& layer) {
   return apply(layer, op::Unary{Function::Clip, layer.keys.number("min", -INFINITY),
                                 layer.keys.number("max", INFINITY)});
@@ -122,6 +126,7 @@ std::vector<YamlOperator> table() {
       {"leaky_relu", Activation, leaky_relu},
       {"clip", Activation, clip},
       {"tanh", Activation, function<Function::Tanh>},
+      {"hard_sigmoid", Activation, hard_sigmoid},
       {"hard_swish", Activation, function<Function::HardSwish>},
       {"add", ElementWise, element_wise<Arithmetic::Add>},
       {"subtract", ElementWise, element_wise<Arithmetic::Subtract>},

@@ -1,0 +1,102 @@
+#include "compiler/backend/engine/neighbours.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "compiler/backend/byte_function.h"
+#include "compiler/graph/traits.h"
+#include "support/integer.h"
+
+namespace takt {
+namespace {
+
+/// A product with a factor for each channel, which no drain takes.
+bool is_gate(const Graph& graph, const Node& node) {
+  const auto* binary = std::get_if<op::Binary>(&node.operation);
+  if (binary == nullptr || binary->kind != op::Binary::Kind::Multiply) return false;
+  const Tensor &a = graph[node.inputs[0]], &b = graph[node.inputs[1]];
+  return a.shape != b.shape && element_count(a.shape) > 1 && element_count(b.shape) > 1;
+}
+
+/// The layers that read a tensor, beyond any views.
+void add_readers(const Context& context, TensorId tensor, std::vector<const Node*>& readers) {
+  for (const int n : context.readers(tensor)) {
+    const Node& node = context.graph.nodes[n];
+    if (is_view(node.operation)) {
+      add_readers(context, node.outputs[0], readers);
+    } else {
+      readers.push_back(&node);
+    }
+  }
+}
+
+double array_cycles(const Context& context, const Engine& engine, const Node& node) {
+  const Graph& graph = context.graph;
+  if (!is_one_of<op::Convolution, op::MatMul>(node.operation) || runs_on_vector_unit(context, node))
+    return 0;
+  const std::int64_t results = element_count(graph[node.outputs[0]].shape);
+  if (results == 0) return 0;
+  const std::int64_t steps = ceil_div(mac_count(graph, node) / results, engine.taps);
+  const std::int64_t channels = graph[node.inputs[1]].shape.back();
+  // A narrow layer takes several pixels at once.
+  const std::int64_t lanes =
+      2 * channels > engine.threads ? round_up(channels, engine.threads) : 2 * channels;
+  return std::max(static_cast<double>(results / channels * lanes * steps) / engine.threads,
+                  static_cast<double>(results) / engine.requantisers);
+}
+
+}  // namespace
+
+bool vector_takes(const Hardware& hardware, ElementType type) {
+  return hardware.has(Unit::Vector) && hardware.engine(Unit::Vector).format.input == type;
+}
+
+bool runs_per_lane(const Context& context, const Node& node, std::int64_t groups,
+                   op::Hybrid hybrid) {
+  const Shape& weights = context.graph[node.inputs[1]].shape;
+  return groups > 1 && weights[2] == 1 && weights[3] == groups && hybrid == op::Hybrid::No &&
+         context.hardware.config.vector.sums &&
+         vector_takes(context.hardware, context.graph[node.inputs[0]].type);
+}
+
+const Node* writer_of(const Context& context, TensorId tensor) {
+  const Graph& graph = context.graph;
+  const Node* node = context.producer(tensor);
+  while (node != nullptr && (is_view(node->operation) ||
+                             (has_byte_function(graph, *node) && !is_gate(graph, *node)))) {
+    // Of an addition's inputs, the drain has the later.
+    const Node* latest = nullptr;
+    for (const TensorId input : node->inputs)
+      latest = std::max(latest, context.producer(input), std::less<>());
+    node = latest;
+  }
+  return node;
+}
+
+bool runs_on_vector_unit(const Context& context, const Node& node) {
+  if (const auto* convolution = std::get_if<op::Convolution>(&node.operation))
+    return runs_per_lane(context, node, convolution->groups, convolution->hybrid);
+  return is_one_of<op::Pool, op::Softmax, op::Normalise>(node.operation) ||
+         is_gate(context.graph, node);
+}
+
+bool is_beside_vector_layer(const Context& context, TensorId input, TensorId output) {
+  if (context.hardware.config.buffer_memory == 0) return false;
+  std::vector<const Node*> beside{writer_of(context, input)};
+  add_readers(context, output, beside);
+  return std::ranges::any_of(beside, [&](const Node* node) {
+    return node != nullptr && runs_on_vector_unit(context, *node);
+  });
+}
+
+double array_cycles_beside(const Context& context, const Engine& engine, TensorId input,
+                           TensorId output) {
+  std::vector<const Node*> beside{writer_of(context, input)};
+  add_readers(context, output, beside);
+  double cycles = 0;
+  for (const Node* node : beside)
+    cycles += node != nullptr ? array_cycles(context, engine, *node) : 0;
+  return cycles;
+}
+
+}  // namespace takt
