@@ -53,9 +53,9 @@ ExplainResult explain(const ExplainRequest& request, const Observer& observer) {
   for (const NetworkEntry& network : workload.networks) {
     RunResult ran =
         run({.processor = processor, .rows_alone = is_topology(network.request)}, network.request);
-    mix.networks.push_back(
-        {measure_figures({base.board(), ran.fit, &ran.program, &ran.timeline, &ran.profile}),
-         network.weight, network.runs_per_frame});
+    mix.networks.push_back({measure_figures({base.board(), ran.fit, &ran.program, &ran.timeline,
+                                             &ran.profile, &ran.energy}),
+                            network.weight, network.runs_per_frame});
     result.networks.push_back(
         {network.name, mix.networks.back().runs(), std::move(ran.profile), ran.cycles_alone});
   }

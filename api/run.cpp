@@ -201,10 +201,9 @@ RunResult run(const RunRequest& request, NetworkRequest network) {
                                    : run_once(session, backend, options);
 
   result.profile = std::move(profiler).finish(ran.timeline);
-  result.fit =
-      fit_on_board(Hardware(program.config), load_board(program.config.board), program.dram_bytes);
-  result.energy =
-      estimate_energy(program.config, load_board(program.config.board), result.fit, result.profile);
+  const Board board = load_board(program.config.board);
+  result.fit = fit_on_board(Hardware(program.config), board, program.dram_bytes);
+  result.energy = estimate_energy(program.config, board, result.fit, result.profile);
   if (result.profile.assumed_indices > 0) {
     note("a run without inputs takes every index that comes from data to be 0");
   }

@@ -23,18 +23,20 @@ WorkloadResult run_workload(const WorkloadRequest& request, const Observer& obse
                           .device = request.device};
   WorkloadResult result{.name = std::filesystem::path(request.workload).stem()};
   NetworkMix mix{.shared = true, .frames_per_second_asked = workload.frames_per_second};
+  std::optional<Board> board;
   for (const NetworkEntry& network : workload.networks) {
     RunResult ran = run(shared, network.request);
-    const Figures figures = measure_figures(
-        {load_board(ran.program.config.board), ran.fit, &ran.program, &ran.timeline, &ran.profile});
+    if (!board) board = load_board(ran.program.config.board);
+    const Figures figures =
+        measure_figures({*board, ran.fit, &ran.program, &ran.timeline, &ran.profile, &ran.energy});
     mix.networks.push_back({figures, network.weight, network.runs_per_frame});
     result.networks.push_back({network.name, mix.networks.back().runs(), std::move(ran)});
   }
   const Figures whole = figures_over_networks(mix);
   const Config& config = result.networks.front().run.program.config;
   result.frame = frame_figures(whole, workload.frames_per_second);
-  result.fit = fit_on_board(Hardware(config), load_board(config.board),
-                            static_cast<std::int64_t>(whole["program_bytes"]));
+  result.fit =
+      fit_on_board(Hardware(config), *board, static_cast<std::int64_t>(whole["program_bytes"]));
   if (!request.report.empty()) write_file(request.report, to_html(result));
   return result;
 }

@@ -45,9 +45,7 @@ DramTiming::DramTiming(const Config& config)
     : cycles_(config),
       banks_(cycles_.banks),
       next_refresh_(cycles_.refresh > 0 && cycles_.refresh_interval > 0 ? cycles_.refresh_interval
-                                                                        : INT64_MAX) {
-  directions_.recent[0].key = 0;  // it begins ready to read
-}
+                                                                        : INT64_MAX) {}
 
 DramTiming::Ticks DramTiming::after_refresh(Ticks begin) {
   const Ticks due = round_down(begin, cycles_.refresh_interval);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "isa/config/config.h"
@@ -40,6 +41,14 @@ class DramTiming {
 
   /// For a burst of whole beats whose address is on the bus in cycle `now`.
   DramAnswer access(Cycle now, std::int64_t address, std::int64_t bytes, bool write);
+  /// After an `access` of a power of two of bytes: how many bursts of that size could follow it in
+  /// its row and direction, and change neither batch nor efficiency.
+  std::int64_t room_to_continue(std::int64_t address, std::int64_t bytes, bool write) const;
+  /// Serves up to `count` of those as `access` would, in far fewer steps, and stops at a refresh.
+  /// `answered(done)` gives the cycle of the next one's address, or none to stop. Returns how many.
+  template <typename Answered>
+  std::int64_t continue_row(Cycle now, std::int64_t address, std::int64_t bytes, bool write,
+                            std::int64_t count, const Answered& answered);
   bool is_idle(Cycle now) const { return free_ <= now << DramCycles::kTickBits; }
 
  private:
@@ -71,6 +80,24 @@ class DramTiming {
     std::array<Batch, 4> recent{};  // the current one first
   };
 
+  /// The same for the two directions, where only the last batch of each can still be joined.
+  struct Directions {
+    bool join(bool write, Ticks arrival, Ticks duration) {
+      if (write == writing) return true;
+      if (arrival > end[write]) {
+        writing = write;
+        return false;
+      }
+      end[write] += duration;
+      return true;
+    }
+    void served(bool write, Ticks time) {
+      if (write == writing) end[write] = time;
+    }
+    bool writing = false;  // it begins ready to read
+    std::array<Ticks, 2> end{0, -1};
+  };
+
   /// Traffic is mixed while a byte goes one way for every so many that go the other.
   static constexpr std::int64_t kMostMixedRatio = 8;
 
@@ -79,13 +106,13 @@ class DramTiming {
   Ticks serve_row(std::int64_t row, Ticks arrival, Ticks time, Ticks duration, int& activations);
 
   DramCycles cycles_;
-  Batches directions_;
+  Directions directions_;
   std::vector<Batches> banks_;
   std::array<std::int64_t, 2> mixed_bytes_{};  // of reads, and of writes, that will count as mixed
   Ticks free_ = 0, next_refresh_;
 };
 
-// A sweep spends much of its time in these two.
+// A sweep spends much of its time in what follows.
 [[gnu::always_inline]] inline DramTiming::Ticks DramTiming::serve_row(std::int64_t row,
                                                                       Ticks arrival, Ticks time,
                                                                       Ticks duration,
@@ -130,6 +157,44 @@ class DramTiming {
                                DramCycles::whole_cycles(free_));
   answer.done = write ? moved + cycles_.write_latency : moved + cycles_.read_latency - 1;
   return answer;
+}
+
+inline std::int64_t DramTiming::room_to_continue(std::int64_t address, std::int64_t bytes,
+                                                 bool write) const {
+  const std::int64_t row = address >> cycles_.row_shift;
+  if (directions_.writing != write || banks_[row & (cycles_.banks - 1)].recent[0].key != row)
+    return 0;
+  std::int64_t room = ((row + 1) << cycles_.row_shift) - (address + bytes);
+  if (mixed_bytes_[write] > 0) room = std::min(room, mixed_bytes_[write] + bytes - 1);
+  return room > 0 ? divide_by_power_of_two(room, bytes) : 0;
+}
+
+template <typename Answered>
+[[gnu::always_inline]] inline std::int64_t DramTiming::continue_row(Cycle now, std::int64_t address,
+                                                                    std::int64_t bytes, bool write,
+                                                                    std::int64_t count,
+                                                                    const Answered& answered) {
+  constexpr int kTickBits = DramCycles::kTickBits;
+  const bool mixed = mixed_bytes_[write] > 0;
+  const Ticks duration = bytes * cycles_.byte_ticks[mixed][write], refresh = next_refresh_;
+  const Ticks to_answer = std::max(duration, bytes >> cycles_.beat_shift << kTickBits) +
+                          ((write ? cycles_.write_latency : cycles_.read_latency - 1) << kTickBits);
+  Ticks free = free_;
+  std::int64_t served = 0;
+  while (served < count) {
+    const Ticks begin = std::max(now << kTickBits, free);
+    if (begin >= refresh) break;
+    free = begin + duration;
+    ++served;
+    const std::optional<Cycle> next = answered(DramCycles::whole_cycles(begin + to_answer));
+    if (!next) break;
+    now = *next;
+  }
+  free_ = directions_.end[write] = free;
+  banks_[address >> cycles_.row_shift & (cycles_.banks - 1)].recent[0].end = free;
+  if (mixed) mixed_bytes_[write] -= served * bytes;
+  mixed_bytes_[!write] += kMostMixedRatio * served * bytes;
+  return served;
 }
 
 }  // namespace takt

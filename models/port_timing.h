@@ -33,10 +33,9 @@ class PortTiming {
   int next_read_port() { return static_cast<int>(reads_++) & lane_mask_; }
   /// A write's port follows from its address, so that AXI keeps writes to one place in order.
   int write_port(std::int64_t address) const {
-    std::int64_t digits = 0;
-    for (address >>= burst_shift_; address != 0 && lane_bits_ > 0; address >>= lane_bits_) {
-      digits ^= address;
-    }
+    if (lane_bits_ == 0) return 0;
+    auto digits = static_cast<std::uint64_t>(address) >> burst_shift_;
+    for (int folded = lane_bits_; folded < 64; folded *= 2) digits ^= digits >> folded;
     return static_cast<int>(digits & lane_mask_);
   }
 

@@ -25,8 +25,8 @@ std::int64_t* far_address_of(Instruction& instruction) {
 
 }  // namespace
 
-void Assembler::add(const Instruction& instruction, std::uint32_t layer) {
-  batch_.push_back(instruction);
+void Assembler::add(Opcode opcode, Unit unit, const Operands& operands, std::uint32_t layer) {
+  batch_.push_back({opcode, unit, operands});
   batch_layers_.push_back(layer);
   if (batch_.size() == kBatch) assemble_batch();
 }
@@ -34,7 +34,7 @@ void Assembler::add(const Instruction& instruction, std::uint32_t layer) {
 void Assembler::assemble_batch() {
   check_cancelled();
   const Dependencies dependencies = find_dependencies(hardware_, batch_, last_index_);
-  const auto output = [&](Instruction instruction, int source) {
+  const auto output = [&](Instruction& instruction, int source) {
     int group = static_cast<int>(batch_layers_[source]) * kGroupsOfALayer;
     if (std::int64_t* address = far_address_of(instruction); address && *address >= kConstants) {
       group += 1 + static_cast<int>((*address - kConstants) / kRegionSpan);
@@ -64,8 +64,9 @@ void Assembler::finish(const std::vector<Region>& constants, Program& program) &
   // In a loop, this moves every turn's address.
   const Encoding encoding(hardware_);
   Bytes moved;
+  Instruction instruction;
   for (const auto [offset, region] : relocations_) {
-    Instruction instruction = encoding.decode(std::span(code_).subspan(offset));
+    encoding.decode(std::span(code_).subspan(offset), instruction);
     *far_address_of(instruction) += constants[region].address;
     moved.clear();
     encoding.append(instruction, moved);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <deque>
-
 #include "compiler/backend/waits.h"
 #include "isa/instructions/loop_folder.h"
 #include "isa/program/program.h"
@@ -20,7 +18,7 @@ class Assembler {
 
   explicit Assembler(const Hardware& hardware) : hardware_(hardware), folder_(hardware) {}
 
-  void add(const Instruction& instruction, std::uint32_t layer);
+  void add(Opcode opcode, Unit unit, const Operands& operands, std::uint32_t layer);
   /// Gives `program` its code and the layer of each instruction.
   void finish(const std::vector<Region>& constants, Program& program) &&;
 
@@ -32,7 +30,7 @@ class Assembler {
   void assemble_batch();
 
   const Hardware& hardware_;
-  std::deque<Instruction> batch_;
+  std::vector<Instruction> batch_;
   std::vector<std::uint32_t> batch_layers_;
   Index last_index_{.count = 1};
   UnitCounts assembled_{};

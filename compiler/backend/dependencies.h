@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <span>
 #include <vector>
 
@@ -24,7 +23,7 @@ struct Dependencies {
 };
 
 /// `last_index` is the last INDEX before them, and becomes the last among them.
-Dependencies find_dependencies(const Hardware& hardware,
-                               const std::deque<Instruction>& instructions, Index& last_index);
+Dependencies find_dependencies(const Hardware& hardware, std::span<const Instruction> instructions,
+                               Index& last_index);
 
 }  // namespace takt

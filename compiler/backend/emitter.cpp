@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <numeric>
 #include <utility>
 
 #include "support/error.h"
@@ -84,7 +85,7 @@ void Emitter::emit(Opcode opcode, Unit unit, const Operands& operands) {
   budget_.spend(layer_, unit);
   notice_length(static_cast<double>(budget_.total()));
   if (sample_ && sample_->layer == layer_) extrapolate_sample();
-  if (mode_ == Mode::Assemble) assembler_.add({opcode, unit, operands}, layer_);
+  if (mode_ == Mode::Assemble) assembler_.add(opcode, unit, operands, layer_);
 }
 
 void Emitter::credit(std::uint32_t layer, Unit unit) { budget_.spend(layer, unit, 0); }
@@ -179,8 +180,13 @@ void Emitter::transfer(Opcode opcode, Memory memory, std::int64_t address, const
   if (far.size() == 0) return;
   if (far.address < kBufferBase) expect_dram(far.address);
   std::int64_t bytes = size_of(far.type);
-  std::vector<PairedAxis> axes = merge_axes(
-      far.shape, strides.empty() ? dense_strides(far.shape, bytes) : strides, far.strides);
+  if (strides.empty()) {
+    dense_strides_.resize(far.shape.size());
+    std::exclusive_scan(far.shape.rbegin(), far.shape.rend(), dense_strides_.rbegin(), bytes,
+                        std::multiplies());
+  }
+  std::vector<PairedAxis>& axes = axes_;
+  merge_axes(far.shape, strides.empty() ? dense_strides_ : strides, far.strides, axes);
   if (!axes.empty() && axes.back().stride == bytes && axes.back().other_stride == bytes) {
     bytes *= axes.back().count;
     axes.pop_back();

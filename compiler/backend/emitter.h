@@ -139,6 +139,9 @@ class Emitter {
   std::vector<Region> constants_;
   std::map<std::string, Packed> shared_;
   bool indexes_stores_ = false;
+  // Kept from one transfer to the next, since allocating them takes longer than the rest.
+  Shape dense_strides_;
+  std::vector<PairedAxis> axes_;
 };
 
 }  // namespace takt

@@ -11,13 +11,12 @@ struct Sweep {
   std::int64_t count, stride;
 };
 
-Access covering(int space, bool writes, std::int64_t address, std::int64_t bytes, Sweep a = {1, 0},
-                Sweep b = {1, 0}) {
-  Access access{space, address, address + bytes, writes};
-  for (const Sweep& sweep : {a, b}) {
-    (sweep.stride < 0 ? access.begin : access.end) += (sweep.count - 1) * sweep.stride;
-  }
-  return access;
+[[gnu::always_inline]] inline Access covering(int space, bool writes, std::int64_t address,
+                                              std::int64_t bytes, Sweep a = {1, 0},
+                                              Sweep b = {1, 0}) {
+  const std::int64_t a_reach = (a.count - 1) * a.stride, b_reach = (b.count - 1) * b.stride;
+  return {space, address + (a.stride < 0 ? a_reach : 0) + (b.stride < 0 ? b_reach : 0),
+          address + bytes + (a.stride < 0 ? 0 : a_reach) + (b.stride < 0 ? 0 : b_reach), writes};
 }
 
 int space_of(Unit unit, Role role) { return index(memory_of(unit, role)); }

@@ -29,7 +29,7 @@ Cycle ready_time(std::span<const int> awaited, const std::vector<Cycle>& ends) {
 
 }  // namespace
 
-std::vector<int> schedule(const Hardware& hardware, const std::deque<Instruction>& instructions,
+std::vector<int> schedule(const Hardware& hardware, std::span<const Instruction> instructions,
                           const Dependencies& dependencies) {
   std::vector<Stream> streams(kStreamCount);
   for (int i = 0; i < std::ssize(instructions); ++i) {

@@ -87,6 +87,13 @@ std::vector<PairedAxis> merge_axes(const Shape& shape, const Shape& strides,
                                    const Shape& other_strides) {
   std::vector<PairedAxis> axes;
   axes.reserve(shape.size());
+  merge_axes(shape, strides, other_strides, axes);
+  return axes;
+}
+
+void merge_axes(const Shape& shape, const Shape& strides, const Shape& other_strides,
+                std::vector<PairedAxis>& axes) {
+  axes.clear();
   for (std::size_t a = 0; a < shape.size(); ++a) {
     if (shape[a] == 1) continue;
     if (!axes.empty() && axes.back().stride == strides[a] * shape[a] &&
@@ -96,7 +103,6 @@ std::vector<PairedAxis> merge_axes(const Shape& shape, const Shape& strides,
       axes.push_back({shape[a], strides[a], other_strides[a]});
     }
   }
-  return axes;
 }
 
 Shape contiguous_box(const Shape& shape, std::int64_t elements) {

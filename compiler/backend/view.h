@@ -48,6 +48,9 @@ struct PairedAxis {
 /// Drops axes of one element, and joins neighbours that are contiguous in both layouts.
 std::vector<PairedAxis> merge_axes(const Shape& shape, const Shape& strides,
                                    const Shape& other_strides);
+/// The same, replacing the content of `axes`.
+void merge_axes(const Shape& shape, const Shape& strides, const Shape& other_strides,
+                std::vector<PairedAxis>& axes);
 
 /// The shape of the largest boxes, of at most `elements`, that are contiguous in row-major order.
 Shape contiguous_box(const Shape& shape, std::int64_t elements);

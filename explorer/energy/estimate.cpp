@@ -67,6 +67,18 @@ double sum_over_modules(const ModuleEnergies& modules) {
 
 Energy estimate_energy(const Config& config, const Board& board, const BoardFit& fit,
                        const Profile& profile) {
+  Energy energy = estimate_total_energy(config, board, fit, profile);
+  const Hardware hardware(config);
+  const EnergyTable table = energy_table_of(config, board);
+  for (const LayerProfile& layer : profile.layers) {
+    energy.layer_millijoules.push_back(
+        sum_over_modules(price_activity(hardware, table, layer.activity)));
+  }
+  return energy;
+}
+
+Energy estimate_total_energy(const Config& config, const Board& board, const BoardFit& fit,
+                             const Profile& profile) {
   const Hardware hardware(config);
   const EnergyTable table = energy_table_of(config, board);
   Energy energy{.table = table.name};
@@ -79,11 +91,9 @@ Energy estimate_energy(const Config& config, const Board& board, const BoardFit&
 
   ModuleEnergies modules = price_activity(hardware, table, profile.activity);
   energy.dynamic_millijoules = sum_over_modules(modules);
-  for (const LayerProfile& layer : profile.layers)
-    energy.layer_millijoules.push_back(
-        sum_over_modules(price_activity(hardware, table, layer.activity)));
 
-  const double milliseconds = static_cast<double>(profile.cycles) / (1000 * config.frequency_mhz);
+  const double milliseconds =
+      milliseconds_of(static_cast<double>(profile.cycles), config.frequency_mhz);
   add_to_module(modules, "clock", energy.clock_watts * milliseconds);
   add_to_module(modules, "static", energy.static_watts * milliseconds);
   energy.watts = milliseconds > 0 ? sum_over_modules(modules) / milliseconds : energy.idle_watts();

@@ -54,7 +54,7 @@ double frame_latency(const NetworkMix& mix, const Metric& metric) {
 }
 
 double run_milliseconds(const Measurement& m) {
-  return static_cast<double>(m.profile->cycles) / (1000 * m.profile->frequency_mhz);
+  return milliseconds_of(static_cast<double>(m.profile->cycles), m.profile->frequency_mhz);
 }
 
 /// Flat out, the first frame of a batch waits for the others for almost as long as a run takes.
@@ -236,9 +236,9 @@ double NetworkShare::frames_per_second() const {
 
 Figures measure_figures(Measurement measurement) {
   Energy energy;
-  if (measurement.profile != nullptr) {
-    energy = estimate_energy(measurement.program->config, measurement.board, measurement.fit,
-                             *measurement.profile);
+  if (measurement.profile != nullptr && measurement.energy == nullptr) {
+    energy = estimate_total_energy(measurement.program->config, measurement.board, measurement.fit,
+                                   *measurement.profile);
     measurement.energy = &energy;
   }
   Figures figures;

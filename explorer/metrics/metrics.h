@@ -36,7 +36,7 @@ struct Measurement {
   const Program* program = nullptr;
   const Timeline* timeline = nullptr;  // of a long run, it holds only the last instructions
   const Profile* profile = nullptr;
-  const Energy* energy = nullptr;  // `measure_figures` works it out
+  const Energy* energy = nullptr;  // `measure_figures` works it out if need be
 };
 
 /// One of several networks on the same processor.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "explorer/energy/estimate.h"
 #include "explorer/resources/fit.h"
 
 namespace takt {
@@ -55,7 +56,7 @@ Design Estimator::optimistic(const ConfigDraft& draft) {
     for (std::size_t i = 0; i < evaluators_.size(); ++i) {
       const Graph& graph = evaluators_[i].graph_for(hardware.config);
       const double cycles = least_cycles(graph, hardware);
-      const double milliseconds = cycles / (1000 * hardware.config.frequency_mhz);
+      const double milliseconds = milliseconds_of(cycles, hardware.config.frequency_mhz);
       figures.at(metric_named("cycles")) = cycles;
       figures.at(metric_named("milliseconds")) = milliseconds;
       figures.at(metric_named("frames_per_second")) =

@@ -30,8 +30,11 @@ class DotRules {
   }
 
  private:
-  void require(bool holds, std::string_view rule) const {
-    if (!holds) refuse("it breaks the rule that {}", rule);
+  [[noreturn, gnu::noinline]] static void refuse_breach(const char* rule) {
+    refuse("it breaks the rule that {}", rule);
+  }
+  static void require(bool holds, const char* rule) {
+    if (!holds) refuse_breach(rule);
   }
 
   bool weighs() const { return dot_.reduction == code(Reduction::Weighted); }

@@ -9,21 +9,24 @@
 namespace takt {
 namespace {
 
+[[noreturn, gnu::noinline]] void refuse_field(std::string_view name, std::int64_t value,
+                                              const char* cause) {
+  refuse("{} is {}, {}", name, value, cause);
+}
+
 void check_field(const FieldInfo& field, std::int64_t value) {
-  const auto among = [&](std::int64_t count, std::string_view what) {
-    if (value < 0 || value >= count) refuse("{} is {}, which is no {}", field.name, value, what);
+  const auto require = [&](bool holds, const char* cause) {
+    if (!holds) refuse_field(field.name, value, cause);
   };
+  const auto among = [&](std::int64_t count) { return value >= 0 && value < count; };
   switch (field.kind) {
     case FieldKind::Count:
-    case FieldKind::Block:
-      if (value < 1) refuse("{} is {}, but every count is at least 1", field.name, value);
-      break;
-    case FieldKind::Address:
-      if (value < 0) refuse("{} is negative", field.name);
-      break;
-    case FieldKind::Type: among(kElementTypes.size(), "element type"); break;
-    case FieldKind::Memory: among(kMemoryCount, "scratchpad"); break;
-    case FieldKind::Operation: among(kMapOperations.size(), "operation"); break;
+    case FieldKind::Block: return require(value >= 1, "but every count is at least 1");
+    case FieldKind::Address: return require(value >= 0, "but no address is negative");
+    case FieldKind::Type: return require(among(kElementTypes.size()), "which is no element type");
+    case FieldKind::Memory: return require(among(kMemoryCount), "which is no scratchpad");
+    case FieldKind::Operation:
+      return require(among(kMapOperations.size()), "which is no operation");
     case FieldKind::Flag:
     case FieldKind::Choice:
     case FieldKind::Function:
@@ -35,11 +38,17 @@ void check_field(const FieldInfo& field, std::int64_t value) {
   }
 }
 
+/// Flattened, so that each field's kind is known where it is checked.
+[[gnu::flatten]] void check_fields(const Operands& operands) {
+  for_each_field(operands,
+                 [](const FieldInfo& field, std::int64_t value) { check_field(field, value); });
+}
+
 }  // namespace
 
 void Legality::check(const Instruction& instruction) {
   const auto& [opcode, unit, operands, waits] = instruction;
-  for_each_field(operands, check_field);
+  check_fields(operands);
   switch (opcode) {
     case Opcode::Nop: return;
     case Opcode::Load:

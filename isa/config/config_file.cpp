@@ -17,13 +17,25 @@ Config load_config(const std::string& file_or_preset, const std::vector<std::str
 }
 
 std::string config_to_json(const Config& config) {
-  Json json;
+  // A sweep asks several times for each point, so this builds no tree.
+  std::string json = "{";
+  std::string_view open_group;
   for (const ConfigKey& key : config_keys()) {
-    const std::size_t dot = key.name.find('.');
-    Json& group = dot == std::string::npos ? json : json[key.name.substr(0, dot)];
-    group[key.name.substr(dot + 1)] = Json::parse(key.json(config));
+    const std::string_view name = key.name, group = name.substr(0, name.find('.') + 1);
+    if (group != open_group && !open_group.empty()) json += '}';
+    if (json.size() > 1) json += ',';
+    if (group != open_group && !group.empty()) {
+      json.append("\"").append(group.substr(0, group.size() - 1)).append("\":{");
+    }
+    open_group = group;
+    // Databases identify a point by this text, so a fraction is written as the library writes it.
+    const std::string value = key.json(config);
+    const bool is_plain =
+        value.starts_with('"') || value.find_first_of(".-+[{") == std::string::npos;
+    json.append("\"").append(name.substr(group.size())).append("\":");
+    json += is_plain ? value : json_text(Json::parse(value));
   }
-  return json_text(json);
+  return json + (open_group.empty() ? "}" : "}}");
 }
 
 Config config_from_json(const std::string& json, const Config* for_newer_keys) {

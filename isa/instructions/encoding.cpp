@@ -1,6 +1,7 @@
 #include "isa/instructions/encoding.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "isa/instructions/bit_string.h"
 #include "support/error.h"
@@ -72,6 +73,8 @@ bool fits_field(std::int64_t value, int bits, bool with_sign) {
   return rest == 0 || (with_sign && rest == -1);
 }
 
+[[noreturn, gnu::noinline]] void refuse_code(const char* cause) { throw InputError(cause); }
+
 }  // namespace
 
 Encoding::Encoding(const Hardware& hardware)
@@ -93,70 +96,123 @@ Encoding::Encoding(const Hardware& hardware)
     refuse("bus.bits is {}, but an opcode and a unit take {} bits of one beat; widen the bus",
            hardware.config.bus.bits, opcode_bits_ + unit_bits_);
   }
-  for (std::size_t i = 0; i < kOpcodes.size(); ++i) {
-    int bits = header_bits();
-    for_each_field(kOpcodes[i].blank, [&](const FieldInfo& field, auto) {
-      bits +=
-          layouts_[i].field_bits.emplace_back(field.feature(hardware) ? field_bits(field.kind) : 0);
-    });
-    layouts_[i].beats = static_cast<int>(ceil_div(bits, 8 * bus_bytes_));
-  }
+  for (const OpcodeInfo& entry : kOpcodes) lay_out(entry, hardware);
   framing_ = {bus_bytes_, opcode_bits_, unit_bits_, hardware.config.fetch.loop_memory, {0}};
   for (const OpcodeInfo& entry : kOpcodes) framing_.opcode_bytes.push_back(bytes(entry.opcode));
 }
 
-void Encoding::append(const Instruction& instruction, Bytes& code) const {
-  BitString bits;
-  bits.put(takt::code(instruction.opcode), opcode_bits_);
-  bits.put(index(instruction.unit), unit_bits_);
+void Encoding::lay_out(const OpcodeInfo& entry, const Hardware& hardware) {
+  Layout& layout = layouts_[code(entry.opcode) - 1];
+  int position = 0;
+  const auto place = [&](int bits, bool with_sign = false) {
+    const std::uint64_t values = std::uint64_t{1} << bits;
+    const int last_byte = layout.places.empty() ? 0 : layout.places.back().byte;
+    layout.places.push_back({values - 1, with_sign ? values / 2 : 0, position / 8,
+                             static_cast<std::uint8_t>(position % 8),
+                             static_cast<std::uint8_t>(8 * (position / 8 - last_byte))});
+    position += bits;
+  };
+  for (const int bits :
+       {opcode_bits_, unit_bits_, unit_bits_, counter_bits_, unit_bits_, counter_bits_}) {
+    place(bits);
+  }
+  for_each_field(entry.blank, [&](const FieldInfo& field, auto) {
+    place(layout.field_bits.emplace_back(field.feature(hardware) ? field_bits(field.kind) : 0),
+          is_signed(field.kind));
+  });
+  layout.beats = static_cast<int>(ceil_div(position, 8 * bus_bytes_));
+}
+
+// This and `decode` run for every instruction at every point of a sweep. Flattened, they have no
+// call and no branch for a field.
+[[gnu::flatten]] void Encoding::append(const Instruction& instruction, Bytes& code) const {
+  const std::size_t start = code.size(), end = start + bytes(instruction.opcode);
+  code.resize(end + sizeof(std::uint64_t));
+  std::uint8_t* out = &code[start];
+  const Place* place = layout(instruction.opcode).places.data();
+  std::uint64_t word = 0, lost_bits = 0;
+  const auto put = [&](std::uint64_t value, bool with_sign = false) {
+    lost_bits |= (with_sign ? value + place->sign : value) & ~place->mask;
+    word = word >> place->bits_after_last | (with_sign ? value & place->mask : value)
+                                                << place->shift;
+    std::memcpy(out + place++->byte, &word, sizeof word);
+  };
+  put(takt::code(instruction.opcode));
+  put(index(instruction.unit));
+  for (const Wait& wait : instruction.waits) {
+    put(index(wait.unit));
+    put(wait.count);
+  }
+  for_each_field(instruction.operands, [&](const FieldInfo& field, std::int64_t value) {
+    put(value, is_signed(field.kind));
+  });
+  code.resize(lost_bits == 0 ? end : start);
+  if (lost_bits != 0) refuse_misfit(instruction);
+}
+
+[[gnu::noinline]] void Encoding::refuse_misfit(const Instruction& instruction) const {
   for (const Wait& wait : instruction.waits) {
     if (wait.count >> counter_bits_ != 0) {
       refuse("the {} unit has too many instructions to count; raise fetch.counter_bits",
              name_of(wait.unit));
     }
-    bits.put(index(wait.unit), unit_bits_);
-    bits.put(wait.count, counter_bits_);
   }
+  const std::string_view name = info(instruction.opcode).name;
   const int* next_width = field_bits(instruction.opcode).data();
   for_each_field(instruction.operands, [&](const FieldInfo& field, std::int64_t value) {
     const int width = *next_width++;
-    if (!fits_field(value, width, is_signed(field.kind))) {
-      const std::string_view name = info(instruction.opcode).name;
-      if (width == 0) refuse("this processor's {} has no field {}", name, field.name);
-      refuse("{} of {} is {}, which does not fit in {} bits; use larger memories", field.name, name,
-             value, width);
-    }
-    bits.put(value, width);
+    if (fits_field(value, width, is_signed(field.kind))) return;
+    if (width == 0) refuse("this processor's {} has no field {}", name, field.name);
+    refuse("{} of {} is {}, which does not fit in {} bits; use larger memories", field.name, name,
+           value, width);
   });
-  code.insert(code.end(), bits.data(), bits.data() + bytes(instruction.opcode));
+  refuse("this processor has no code for {} on {}, or for a unit that it waits for", name,
+         name_of(instruction.unit));
 }
 
 std::optional<Tag> Encoding::tag_at(std::span<const std::uint8_t> code) const {
   if (std::ssize(code) < bus_bytes_) return std::nullopt;
   const unsigned bits = code[0] | (bus_bytes_ > 1 ? code[1] << 8 : 0);
-  const unsigned opcode = bits % (1U << opcode_bits_);
-  const Tag tag{Opcode(opcode), Unit((bits >> opcode_bits_) % (1U << unit_bits_))};
+  const unsigned opcode = bits & ((1U << opcode_bits_) - 1);
+  const Tag tag{Opcode(opcode), Unit(bits >> opcode_bits_ & ((1U << unit_bits_) - 1))};
   if (opcode == 0 || opcode > kOpcodes.size() || !runs(tag.unit, tag.opcode)) return std::nullopt;
   return tag;
 }
 
 Instruction Encoding::decode(std::span<const std::uint8_t> code) const {
-  const std::optional<Tag> tag = tag_at(code);
-  if (!tag || std::ssize(code) < bytes(tag->opcode)) refuse("illegal or cut-off instruction");
-  BitString bits(code.first(bytes(tag->opcode)));
-  bits.take(opcode_bits_ + unit_bits_);
-  Instruction instruction{tag->opcode, tag->unit, info(tag->opcode).blank};
-  for (Wait& wait : instruction.waits) {
-    wait.unit = static_cast<Unit>(bits.take(unit_bits_));
-    wait.count = static_cast<std::int32_t>(bits.take(counter_bits_));
-    if (index(wait.unit) >= kUnitCount)
-      refuse("an instruction waits for a unit that does not exist");
-  }
-  const int* next_width = field_bits(tag->opcode).data();
-  for_each_field(instruction.operands, [&]<typename Value>(const FieldInfo& field, Value& value) {
-    value = static_cast<Value>(bits.take(*next_width++, is_signed(field.kind)));
-  });
+  Instruction instruction;
+  decode(code, instruction);
   return instruction;
+}
+
+[[gnu::flatten]] void Encoding::decode(std::span<const std::uint8_t> code,
+                                       Instruction& instruction) const {
+  const std::optional<Tag> tag = tag_at(code);
+  if (!tag || std::ssize(code) < bytes(tag->opcode)) refuse_code("illegal or cut-off instruction");
+  // A whole word can be read at any field.
+  std::array<std::uint8_t, BitString::kMostBits / 8 + sizeof(std::uint64_t)> padded;
+  std::memcpy(padded.data(), code.data(), bytes(tag->opcode));
+  std::memset(&padded[bytes(tag->opcode)], 0, sizeof(std::uint64_t));
+  const Place* place = &layout(tag->opcode).places[2];
+  const auto take = [&](bool with_sign = false) {
+    const Place& at = *place++;
+    std::uint64_t word = 0;
+    std::memcpy(&word, &padded[at.byte], sizeof word);
+    word = word >> at.shift & at.mask;
+    return static_cast<std::int64_t>(with_sign ? (word ^ at.sign) - at.sign : word);
+  };
+  instruction.opcode = tag->opcode;
+  instruction.unit = tag->unit;
+  for (Wait& wait : instruction.waits) {
+    wait.unit = static_cast<Unit>(take());
+    wait.count = static_cast<std::int32_t>(take());
+    if (index(wait.unit) >= kUnitCount)
+      refuse_code("an instruction waits for a unit that does not exist");
+  }
+  instruction.operands = info(tag->opcode).blank;
+  for_each_field(instruction.operands, [&]<typename Value>(const FieldInfo& field, Value& value) {
+    value = static_cast<Value>(take(is_signed(field.kind)));
+  });
 }
 
 std::vector<Instruction> Encoding::decode_all(std::span<const std::uint8_t> code) const {

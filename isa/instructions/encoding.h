@@ -48,6 +48,7 @@ class Encoding {
   std::optional<Tag> tag_at(std::span<const std::uint8_t> code) const;
   /// Throws InputError if `code` does not start with a whole, legal instruction.
   Instruction decode(std::span<const std::uint8_t> code) const;
+  void decode(std::span<const std::uint8_t> code, Instruction& instruction) const;
   /// Every instruction that the code dispatches. With loops that can be far more than it stores, so
   /// prefer `for_each`, or a CodeReader.
   std::vector<Instruction> decode_all(std::span<const std::uint8_t> code) const;
@@ -59,12 +60,22 @@ class Encoding {
   const Framing& framing() const { return framing_; }
 
  private:
+  /// Where a field lies in the 64 bits from `byte` on.
+  struct Place {
+    std::uint64_t mask, sign;  // no sign bit if it is unsigned
+    std::int32_t byte;
+    std::uint8_t shift;
+    std::uint8_t bits_after_last;  // from the `byte` of the field before
+  };
   struct Layout {
     std::vector<int> field_bits;
+    std::vector<Place> places;  // of the header's fields too
     int beats = 0;
     unsigned units = 0;
   };
   const Layout& layout(Opcode opcode) const { return layouts_[code(opcode) - 1]; }
+  void lay_out(const OpcodeInfo& entry, const Hardware& hardware);
+  [[noreturn]] void refuse_misfit(const Instruction& instruction) const;
 
   int bus_bytes_, counter_bits_, opcode_bits_, unit_bits_;
   std::array<int, static_cast<int>(FieldKind::Word) + 1> kind_bits_{};

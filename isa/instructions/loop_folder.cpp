@@ -30,6 +30,26 @@ constexpr bool may_advance(FieldKind kind) {
   return is_signed(kind) || kind == FieldKind::Address || kind == FieldKind::DramAddress;
 }
 
+/// An item's shape and value. Flattened, so that each field's factor is a constant.
+[[gnu::flatten]] std::pair<std::uint64_t, std::uint64_t> hashes_of_fields(
+    const Instruction& instruction) {
+  std::uint64_t factor = 1, shape = 0, linear = 0;
+  // A field that changes its sign would borrow from its neighbour, so signs are part of the shape.
+  const auto take = [&](std::int64_t value, bool advances) {
+    factor *= scrambled(0) | 1;
+    shape += factor * (advances ? value < 0 : value);
+    linear += factor * value;
+  };
+  for (const Wait& wait : instruction.waits) {
+    take(index(wait.unit), false);
+    take(wait.count, true);
+  }
+  for_each_field(instruction.operands, [&](const FieldInfo& field, std::int64_t value) {
+    take(value, may_advance(field.kind));
+  });
+  return {shape, linear};
+}
+
 }  // namespace
 
 void LoopFolder::add(const Instruction& instruction, int group) {
@@ -43,20 +63,9 @@ void LoopFolder::add(const Instruction& instruction, int group) {
             .first = static_cast<std::int32_t>(items_.size()),
             .stored_bytes = bytes,
             .own_bytes = bytes};
-  // A field that changes its sign would borrow from its neighbour, so signs are part of the shape.
-  std::uint64_t factor = 1;
-  const auto take = [&](std::int64_t value, bool advances) {
-    factor *= scrambled(0) | 1;
-    item.shape += factor * (advances ? value < 0 : value);
-    item.value += factor * value;
-  };
-  for (const Wait& wait : instruction.waits) {
-    take(index(wait.unit), false);
-    take(wait.count, true);
-  }
-  for_each_field(instruction.operands, [&](const FieldInfo& field, std::int64_t value) {
-    take(value, may_advance(field.kind));
-  });
+  const auto [shape, value] = hashes_of_fields(instruction);
+  item.shape += shape;
+  item.value = value;
 
   if (const auto* t = std::get_if<Transfer>(&instruction.operands)) {
     item.work.transfer =

@@ -14,6 +14,19 @@ unsigned leading_bits(std::span<const std::uint8_t> code, int beat_bytes) {
   return code[0] | (beat_bytes > 1 ? code[1] << 8 : 0);
 }
 
+template <typename Digit>
+void add_little_endian(std::uint8_t* value, const std::uint8_t* step, std::int64_t bytes) {
+  std::uint64_t sum = 0;
+  for (std::int64_t i = 0; i < bytes; i += sizeof(Digit), sum >>= 8 * sizeof(Digit)) {
+    Digit a = 0, b = 0;
+    std::memcpy(&a, value + i, sizeof a);
+    std::memcpy(&b, step + i, sizeof b);
+    sum += std::uint64_t{a} + b;
+    a = static_cast<Digit>(sum);
+    std::memcpy(value + i, &a, sizeof a);
+  }
+}
+
 }  // namespace
 
 bool Framing::starts_loop(std::span<const std::uint8_t> code) const {
@@ -99,10 +112,10 @@ void LoopMemory::advance() {
   if (finishing < depth_) {
     std::uint8_t* value = &memory_[position_];
     const std::uint8_t* step = value + bytes * (1 + finishing);
-    unsigned sum = 0;
-    for (std::int64_t i = 0; i < bytes; ++i, sum >>= 8) {
-      sum += value[i] + step[i];
-      value[i] = static_cast<std::uint8_t>(sum);
+    if (bytes % sizeof(std::uint32_t) == 0) {
+      add_little_endian<std::uint32_t>(value, step, bytes);
+    } else {
+      add_little_endian<std::uint8_t>(value, step, bytes);
     }
   }
   position_ += bytes * (1 + depth_);

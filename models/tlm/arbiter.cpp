@@ -56,51 +56,65 @@ void Arbiter::arbitrate() {
   arbitrating_ = false;
 }
 
-void Arbiter::skim(Cycle horizon) {
-  for (Cycle cycle = next_grant(); cycle <= horizon; cycle = next_grant()) {
-    const auto master = static_cast<Master>(next_winner(cycle));
-    if (master == Master::Fetch) return;
-    if (!(master == Master::Load ? skim_transfer<Master::Load>(cycle, horizon)
-                                 : skim_transfer<Master::Store>(cycle, horizon))) {
-      return;
-    }
-  }
-}
-
 template <Master kMaster>
-bool Arbiter::skim_transfer(Cycle cycle, Cycle horizon) {
+[[gnu::always_inline]] inline bool Arbiter::skim_row(Cycle cycle, Cycle last) {
   constexpr int kSelf = static_cast<int>(kMaster);
   constexpr bool kWrites = kMaster == Master::Store;
   OpenTransfer& transfer = *transfers_[kSelf];
-  // It keeps the bus until a rival asks.
-  const Cycle last = std::min({horizon, ready_[(kSelf + 1) % 3] - 1, ready_[(kSelf + 2) % 3] - 1});
-  const int word_shift = bits_for(state_.hardware.bus_bytes - 1);
+  const BurstCutter::Cut cut = transfer.cutter.next();
+  if (transfer.cutter.is_last(cut) || cut.address < 0 || cut.address + cut.bytes > bare_.bytes)
+    return false;
+  transfer.cutter.pass(cut);
+
+  const auto words = static_cast<int>(divide_by_power_of_two(cut.bytes, state_.hardware.bus_bytes));
+  std::int64_t address = cut.address;
   Cycle granted = 0;
-  std::int64_t bytes = 0, activations = 0;
-  do {
-    const BurstCutter::Cut cut = transfer.cutter.next();
-    if (transfer.cutter.is_last(cut) || cut.address < 0 || cut.address + cut.bytes > bare_.bytes)
-      break;
-    transfer.cutter.pass(cut);
-    granted = cycle;
+  const auto cross = [&](Cycle answer) __attribute__((always_inline)) {
+    const Crossing crossing = kWrites
+                                  ? ports_.write(ports_.write_port(address), words, cycle, answer)
+                                  : ports_.read(ports_.next_read_port(), words, cycle, answer);
+    address += cut.bytes;
     slots_.take();
-    const DramAnswer answer =
-        bare_.dram->access(cycle + delay::kGrantToAddress, cut.address, cut.bytes, kWrites);
-    const auto words = static_cast<int>(cut.bytes >> word_shift);
-    const Crossing crossing =
-        kWrites ? ports_.write(ports_.write_port(cut.address), words, cycle, answer.done)
-                : ports_.read(ports_.next_read_port(), words, cycle, answer.done);
-    slots_.give(kWrites, crossing.done + delay::kResponseToGrant);
-    bytes += cut.bytes;
-    activations += answer.activations;
+    slots_.give(crossing.done + delay::kResponseToGrant);
+    granted = cycle;
     cycle = std::max(cycle + 1, slots_.earliest());
-  } while (cycle <= last);
-  if (bytes == 0) return false;
+    return cycle <= last ? std::optional(cycle + delay::kGrantToAddress) : std::nullopt;
+  };
+  DramTiming& dram = *bare_.dram;
+  const DramAnswer answer =
+      dram.access(cycle + delay::kGrantToAddress, address, cut.bytes, kWrites);
+  transfer.activations += answer.activations;
+  if (const std::optional<Cycle> next = cross(answer.done)) {
+    const std::int64_t alike = transfer.cutter.longest_after(cut);
+    if (alike > 0 && address + alike * cut.bytes <= bare_.bytes) {
+      const std::int64_t count =
+          std::min(alike, dram.room_to_continue(cut.address, cut.bytes, kWrites));
+      if (count > 0) {
+        transfer.cutter.pass_bytes(
+            cut.bytes * dram.continue_row(*next, address, cut.bytes, kWrites, count, cross));
+      }
+    }
+  }
+  transfer.bytes += address - cut.address;
   winner_ = kSelf;
   earliest_grant_ = ready_[kSelf] = granted + 1;
-  transfer.bytes += bytes;
-  transfer.activations += activations;
   return true;
+}
+
+void Arbiter::skim(Cycle horizon) {
+  const Cycle& load = ready_[static_cast<int>(Master::Load)];
+  const Cycle& store = ready_[static_cast<int>(Master::Store)];
+  const Cycle last = std::min(horizon, ready_[static_cast<int>(Master::Fetch)] - 1);
+  for (bool inner = true; inner;) {
+    const Cycle cycle = std::max({std::min(load, store), earliest_grant_, slots_.earliest()});
+    if (cycle > last) return;
+    // Each keeps the bus until the other asks.
+    if (store <= cycle && (load > cycle || winner_ == static_cast<int>(Master::Load))) {
+      inner = skim_row<Master::Store>(cycle, std::min(last, load - 1));
+    } else {
+      inner = skim_row<Master::Load>(cycle, std::min(last, store - 1));
+    }
+  }
 }
 
 bool Arbiter::grant(Cycle cycle) {
@@ -145,7 +159,7 @@ void Arbiter::complete_answered(Direction& direction) {
                                   ? ports_.write(burst.port, words, burst.grant, burst.answer)
                                   : ports_.read(burst.port, words, burst.grant, burst.answer);
     const Cycle slot_free = crossing.done + delay::kResponseToGrant;
-    slots_.give(burst.is_write(), slot_free);
+    slots_.give(slot_free);
     timeline.dram_bytes += burst.bytes;
     timeline.dram_activations += burst.activations;
     if (state_.launch.record_bursts) {

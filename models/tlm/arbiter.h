@@ -45,9 +45,10 @@ class Arbiter : public sc_core::sc_module {
   void arbitrate();
   /// Grants inner bursts of open transfers up to `horizon`, until another kind of burst is next.
   void skim(Cycle horizon);
-  /// False if it cannot grant the first, in `cycle`.
+  /// Grants the master's next burst in `cycle`, and up to cycle `last` those that are just like it.
+  /// False if the first is not an inner one.
   template <Master kMaster>
-  bool skim_transfer(Cycle cycle, Cycle horizon);
+  bool skim_row(Cycle cycle, Cycle last);
   /// Whether it may have given another process something to do.
   bool grant(Cycle cycle);
   void complete_answered(Direction& direction);

@@ -4,6 +4,7 @@
 
 #include "isa/config/hardware.h"
 #include "isa/instructions/instruction.h"
+#include "support/integer.h"
 
 namespace takt {
 
@@ -38,6 +39,14 @@ class BurstCutter {
     far_ = cut.far + cut.wanted;
     if (far_ == run_end_) next_run();
   }
+  /// After `pass(cut)`: how many bursts of the longest size follow one such in its run, without
+  /// ending the run.
+  std::int64_t longest_after(const Cut& cut) const {
+    if (cut.bytes <= burst_mask_ || far_ != cut.address + cut.bytes) return 0;
+    return divide_by_power_of_two(run_end_ - 1 - far_, cut.bytes);
+  }
+  /// Goes past some of those.
+  void pass_bytes(std::int64_t bytes) { far_ += bytes; }
   /// False after the last run.
   bool next_run() {
     if (++row_ == transfer_.rows) {

@@ -24,6 +24,9 @@ struct Launch {
   std::int64_t code_address = 0, code_bytes = 0;
   bool with_values = true;  // without, the run skips the arithmetic and takes the same cycles
   bool record_bursts = false;
+  /// Nothing looks at the run until it is over, and no value moves. So a unit may start an
+  /// instruction as soon as its cycle is certain, ahead of the kernel's time.
+  bool runs_ahead = false;
 };
 
 /// The cycles of one kind of event, for each of a unit's instructions in turn.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deque>
+#include <vector>
 
 #include "models/tlm/run_state.h"
 #include "models/tlm/sockets.h"
@@ -31,7 +31,7 @@ class Sequencer : public sc_core::sc_module {
   void retire(Cycle cycle);
   /// Stops the run, blaming an instruction of this unit.
   void fail(Fault code, std::int64_t instruction, Opcode opcode, std::string_view cause);
-  std::int64_t current() const { return queue_.front().index; }
+  std::int64_t current() const { return front().index; }
   InstructionTiming& timing() { return state_.timing(current()); }
 
   RunState& state_;
@@ -50,15 +50,18 @@ class Sequencer : public sc_core::sc_module {
   };
   enum class Phase : std::uint8_t { Empty, Waiting, Starting, Running };
 
+  const Queued& front() const { return queue_[released_ & (queue_.size() - 1)]; }
   void advance();
-  void plan_start();
+  void begin();
+  /// Whether the cycle of the start is certain yet. If not, it is woken once it may be.
+  bool plan_start();
 
   Inlet inlet_{*this};
-  std::deque<Queued> queue_;  // the front is in the register unless the phase is Empty
+  std::vector<Queued> queue_;  // a ring; the front is in the register unless the phase is Empty
   sc_core::sc_event changed_;
   Phase phase_ = Phase::Empty;
   Cycle register_free_ = 0, start_ = 0;
-  std::int64_t released_ = 0;  // instructions
+  std::int64_t received_ = 0, released_ = 0;  // instructions
 };
 
 }  // namespace takt

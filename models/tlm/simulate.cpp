@@ -20,7 +20,8 @@ Timeline simulate(const Program& program, std::span<std::uint8_t> dram,
   core.start({.code_address = program.code_address,
               .code_bytes = std::ssize(program.code),
               .with_values = !dram.empty(),
-              .record_bursts = options.record_bursts});
+              .record_bursts = options.record_bursts,
+              .runs_ahead = dram.empty()});
   sc_core::sc_start();
 
   RunState& state = core.state;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <vector>
 
 #include "support/integer.h"
@@ -10,38 +8,35 @@ namespace takt {
 
 inline constexpr Cycle kNever = INT64_MAX;
 
-/// The cycles from which the slots for outstanding bursts are free, as far as they are known. Each
-/// direction frees its slots in order, so two queues keep them sorted.
+/// The cycles from which the slots for outstanding bursts are free, as far as they are known.
+/// Bursts end nearly in the order of their grants, so a ring stays sorted at little cost.
 class SlotPool {
  public:
-  explicit SlotPool(int slots) : mask_(static_cast<int>(next_power_of_two(slots + 1)) - 1) {
-    for (Queue& queue : queues_) queue.cycles.assign(mask_ + 1, kNever);
-    while (slots-- > 0) give(false, 0);
+  explicit SlotPool(int slots)
+      : ring_(next_power_of_two(slots + 2)),
+        mask_(static_cast<unsigned>(ring_.size()) - 1),
+        tail_(slots) {
+    ring_[tail_] = kNever;
   }
 
-  Cycle earliest() const { return std::min(queues_[0].front, queues_[1].front); }
+  Cycle earliest() const { return ring_[head_]; }
   void take() {
-    Queue& queue = queues_[queues_[1].front < queues_[0].front];
-    queue.cycles[queue.head] = kNever;
-    queue.head = (queue.head + 1) & mask_;
-    queue.front = queue.cycles[queue.head];
+    ring_[head_] = 0;
+    head_ = (head_ + 1) & mask_;
   }
-  void give(bool write, Cycle cycle) {
-    Queue& queue = queues_[write];
-    queue.cycles[queue.tail] = cycle;
-    queue.tail = (queue.tail + 1) & mask_;
-    queue.front = std::min(queue.front, cycle);
+  void give(Cycle cycle) {
+    unsigned at = tail_;
+    tail_ = (tail_ + 1) & mask_;
+    ring_[tail_] = kNever;
+    for (; ring_[(at - 1) & mask_] > cycle; at = (at - 1) & mask_) {
+      ring_[at] = ring_[(at - 1) & mask_];
+    }
+    ring_[at] = cycle;
   }
 
  private:
-  struct Queue {
-    std::vector<Cycle> cycles;  // a ring; kNever where it is empty
-    int head = 0, tail = 0;
-    Cycle front = kNever;
-  };
-
-  int mask_;
-  std::array<Queue, 2> queues_;
+  std::vector<Cycle> ring_;  // 0 before the head, and kNever at the tail
+  unsigned mask_, head_ = 0, tail_;
 };
 
 }  // namespace takt

@@ -164,6 +164,37 @@ TEST_CASE("A run without values takes the cycles of one that records every burst
   }
 }
 
+TEST_CASE("Long transfers without values take the cycles of a run that serves each burst") {
+  for (unsigned seed = 1; seed <= 60; ++seed) {
+    CAPTURE(seed);
+    std::mt19937 random(seed);
+    std::vector<std::string> settings;
+    for (const auto& [key, values] : std::vector<std::pair<std::string, std::vector<double>>>{
+             {"bus.ports", {1, 2, 4}},
+             {"bus.bits", {32, 128}},
+             {"bus.outstanding", {1, 3, 8, 32}},
+             {"dram.bandwidth_gbps", {0.7, 4.8, 50}},
+             {"dram.row_bytes", {128, 2048, 8192}},
+             {"dram.refresh_interval_ns", {900, 7800}},
+             {"dram.write_latency_ratio", {0.1, 1, 3}},
+             {"dram.lookahead_ns", {0, 40, 100000}}}) {
+      settings.push_back(key + "=" + std::to_string(values[random() % values.size()]));
+    }
+    std::vector<Instruction> transfers;
+    for (int i = 0; i < 24; ++i) {
+      const Opcode opcode = random() % 3 == 0 ? Opcode::Store : Opcode::Load;
+      const auto far = static_cast<int>(random() % 4096), words = static_cast<int>(random() % 2048);
+      transfers.push_back(timed_transfer(opcode, 4L * far, 4 + 4 * words, 1 + i % 2));
+    }
+    const Program program = test::assemble(load_config("default", settings), transfers, 1 << 16);
+    Bytes dram = make_dram_image(program, {});
+    const Timeline skimmed = simulate(program), whole = simulate(program, dram);
+    CHECK(skimmed.instructions == whole.instructions);
+    CHECK(skimmed.causes == whole.causes);
+    CHECK(skimmed.cycles == whole.cycles);
+  }
+}
+
 TEST_CASE("The simulator names the instruction at fault") {
   using Catch::Contains;
   const auto run = [](const std::vector<Instruction>& instructions) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <vector>
 
 #include "compiler/backend/stored_clamp.h"
@@ -30,11 +31,9 @@ bool narrow_to_words(const Worths& worths, std::array<std::int32_t, kTableEntrie
   return std::ranges::equal(worths, words);
 }
 
-}  // namespace
-
 // Real worths give the right byte except within the framework's own rounding error of a tie. Each
 // pair bounds the sum of its two worths, and Bellman-Ford relaxation meets all the bounds.
-std::optional<AdditionTable> fit_addition(const Graph& graph, const Node& node, Rounding rounding) {
+std::optional<AdditionTable> relax_worths(const Graph& graph, const Node& node, Rounding rounding) {
   const Tensor &a = graph[node.inputs[0]], &b = graph[node.inputs[1]], &y = graph[node.outputs[0]];
   const auto& binary = std::get<op::Binary>(node.operation);
   const auto [lowest, highest] = stored_clamp(y, binary.clamp);
@@ -75,6 +74,25 @@ std::optional<AdditionTable> fit_addition(const Graph& graph, const Node& node, 
     break;
   }
   return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<AdditionTable> fit_addition(const Graph& graph, const Node& node, Rounding rounding) {
+  // A fit takes as long as compiling a small network, and every point of a sweep asks for the same.
+  constexpr std::size_t kMostKept = 256;
+  thread_local std::map<std::vector<double>, std::optional<AdditionTable>> fitted;
+  const auto& binary = std::get<op::Binary>(node.operation);
+  const auto [lowest, highest] = stored_clamp(graph[node.outputs[0]], binary.clamp);
+  std::vector<double> key{static_cast<double>(binary.kind), static_cast<double>(rounding),
+                          static_cast<double>(lowest), static_cast<double>(highest)};
+  for (const TensorId id : {node.inputs[0], node.inputs[1], node.outputs[0]}) {
+    key.insert(key.end(), {static_cast<double>(graph[id].type), graph[id].scale(),
+                           static_cast<double>(graph[id].zero_point())});
+  }
+  if (const auto known = fitted.find(key); known != fitted.end()) return known->second;
+  if (fitted.size() == kMostKept) fitted.clear();
+  return fitted.emplace(std::move(key), relax_worths(graph, node, rounding)).first->second;
 }
 
 }  // namespace takt
