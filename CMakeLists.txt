@@ -31,6 +31,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/folder.cmake)
+include(cmake/start_up.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
 

@@ -1,3 +1,5 @@
+include(${CMAKE_CURRENT_LIST_DIR}/start_up.cmake)
+
 # Generates readers for the model formats' schemas into build/generated, as part of TARGET.
 function(takt_add_schemas target directory)
   find_package(Protobuf REQUIRED)
@@ -21,5 +23,7 @@ function(takt_add_schemas target directory)
     target_sources(${target} PRIVATE ${outputs})
   endforeach()
   target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
-  target_link_libraries(${target} PRIVATE protobuf::libprotobuf flatbuffers)
+  takt_archive_for_command(protobuf protobuf protobuf::libprotobuf)
+  takt_archive_for_command(flatbuffers flatbuffers flatbuffers)
+  target_link_libraries(${target} PRIVATE ${protobuf} ${flatbuffers})
 endfunction()

@@ -2,7 +2,8 @@ find_package(nlohmann_json REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
 takt_folder(support)
-target_link_libraries(takt_support PUBLIC fmt::fmt nlohmann_json::nlohmann_json yaml-cpp PRIVATE xxhash)
+takt_archive_for_command(yaml yaml-cpp yaml-cpp)
+target_link_libraries(takt_support PUBLIC fmt::fmt nlohmann_json::nlohmann_json PRIVATE ${yaml} xxhash)
 
 file(RELATIVE_PATH data_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/takt)
 set_source_files_properties(shipped_files.cpp PROPERTIES COMPILE_DEFINITIONS

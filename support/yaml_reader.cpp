@@ -36,6 +36,8 @@ class YamlBuilder final : public YAML::EventHandler {
     return std::move(root_);
   }
 
+  std::size_t values() const { return values_; }
+
   void OnDocumentStart(const YAML::Mark&) override {}
   void OnDocumentEnd() override {}
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -183,7 +185,18 @@ class YamlBuilder final : public YAML::EventHandler {
 };
 
 Yaml read_yaml(const std::filesystem::path& file) {
-  return YamlBuilder(file, true).build(read_small_file(file, kMostYamlBytes));
+  // One run names the same preset or board several times, and parsing is most of a short one.
+  constexpr std::size_t kMostKeptBytes = 16 << 10, kMostKeptFiles = 16;
+  thread_local std::map<std::pair<std::string, std::string>, Yaml> parsed;
+  std::pair<std::string, std::string> key{file, read_small_file(file, kMostYamlBytes)};
+  if (const auto known = parsed.find(key); known != parsed.end()) return known->second;
+  YamlBuilder builder(file, true);
+  Yaml root = builder.build(key.second);
+  if (key.second.size() <= kMostKeptBytes && builder.values() <= kMostKeptBytes) {
+    if (parsed.size() == kMostKeptFiles) parsed.clear();
+    parsed.emplace(std::move(key), root);
+  }
+  return root;
 }
 
 Yaml parse_yaml(const std::string& text, const std::string& source) {
