@@ -151,6 +151,9 @@ class Emitter {
   std::array<std::string, kUnitCount> tables_;
   std::map<std::uint32_t, Unit> main_units_;
   bool indexes_stores_ = false;
+  // Kept from one transfer to the next, since allocating them takes longer than the rest.
+  Shape dense_strides_;
+  std::vector<PairedAxis> axes_;
 };
 
 }  // namespace takt
