@@ -30,6 +30,8 @@ std::string work_summary(const Instruction& instruction) {
     if (instruction.opcode == Opcode::Gather) return size;
     return fmt::format("{} of {}", info(MapOperation(map->operation)).name, size);
   }
+  if (const auto* rows = std::get_if<RowPass>(&operands))
+    return fmt::format("{} of {} x {}", folds(*rows) ? "fold" : "bytes", rows->rows, rows->columns);
   if (const auto* custom = std::get_if<Custom>(&operands))
     return fmt::format("function {} of {} elements", custom->function,
                        with_commas(custom->elements));

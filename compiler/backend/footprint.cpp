@@ -93,6 +93,23 @@ void add_accesses(const Hardware& hardware, const Instruction& instruction, cons
   if (m.y_to_work == 0) add(Role::Output, m.y_type, false, m.y, m.y_row_stride, m.y_plane_stride);
 }
 
+void add_accesses(const Hardware& hardware, const Instruction&, const RowPass& r,
+                  std::vector<Access>& out) {
+  const auto add = [&](Role role, std::int32_t address, std::int64_t bytes, std::int32_t stride) {
+    out.push_back(covering(space_of(Unit::Vector, role), role == Role::Output, address, bytes,
+                           {r.rows, stride}));
+  };
+  add(Role::Input, r.x, r.columns, r.x_row_stride);
+  if (r.load_table != 0) add(Role::Input, r.table, kRowTableWords * bytes_of(code(ElementType::I32)), 0);
+  if (r.term == code(RowTerm::Product))
+    add(Role::Weights, r.w, r.w_repeats != 0 ? 1 : r.columns, r.w_row_stride);
+  if (r.result == code(RowResult::ByColumn)) {
+    add(Role::Parameters, r.parameters,
+        std::int64_t{r.columns} * hardware.engine(Unit::Vector).parameter_bytes, 0);
+  }
+  if (!folds(r)) add(Role::Output, r.y, r.columns, r.y_row_stride);
+}
+
 void add_accesses(const Hardware& hardware, const Instruction&, const Custom& c,
                   std::vector<Access>& out) {
   const CustomConfig& custom = hardware.config.custom;

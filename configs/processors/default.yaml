@@ -60,6 +60,7 @@ vector:
   sums: true
   alu: true
   alu_lanes: 0
+  rows: false
   fp32: false
   input_memory: 16384
   output_memory: 8192

@@ -25,9 +25,10 @@ fc: {enabled: false, softmax: true, sigmoid: true}
 vector:
   lanes: 64
   alu_lanes: 4
+  rows: true
   narrow_results: true
   table: true
-  requantisers: 8
+  requantisers: 16
   accumulators: 16
   input_memory: 65536
   output_memory: 65536

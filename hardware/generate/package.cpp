@@ -123,6 +123,13 @@ void add_enumerators(PackageText& out, const Encoding& encoding) {
   out.enumerator("SourceWork", choice, code(Source::Work));
   out.enumerator("SourceImmediate", choice, code(Source::Immediate));
   out.enumerator("SourceCounter", choice, code(Source::Counter));
+  out.enumerator("TermAffine", choice, code(RowTerm::Affine));
+  out.enumerator("TermProduct", choice, code(RowTerm::Product));
+  out.enumerator("TermEntry", choice, code(RowTerm::Entry));
+  out.enumerator("ResultSum", choice, code(RowResult::Sum));
+  out.enumerator("ResultMaximum", choice, code(RowResult::Maximum));
+  out.enumerator("ResultByColumn", choice, code(RowResult::ByColumn));
+  out.enumerator("ResultByRow", choice, code(RowResult::ByRow));
   for (int i = 0; i < std::ssize(kMapOperations); ++i) {
     out.enumerator(fmt::format("Map{}", kMapOperations[i].name), kSelectorBits, i);
   }
@@ -198,6 +205,32 @@ void add_scratchpads(PackageText& out, const Hardware& hardware) {
   pads("scratchpad_read_alignment", &Scratchpad::read_alignment);
   out.constant("Buffer", index(kBuffer));
   out.enumerator("WideMemories", 1, hardware.config.wide_memories);
+}
+
+void add_rows(PackageText& out, const Hardware& hardware) {
+  out.section("ROW");
+  out.constant("RowLanes", hardware.row_lanes);
+  out.constant("RowFactorBits", kRowFactorBits);
+  out.constant("RowTableWords", kRowTableWords);
+  out.constant("RowShiftPosition", kRowShiftPosition);
+  out.constant("RowTermCycles", kRowTermCycles);
+  out.constant("LentLanes", std::max(1, hardware.row_lanes));
+  out.text += R"(  // ROW's operands for the multipliers and requantisers that WINDOW's engine lends it.
+  typedef struct packed {
+    logic lent;  // steady, as are all from by_row on
+    logic [LentLanes*9-1:0] inputs;
+    logic [LentLanes*RowFactorBits-1:0] factors;
+    logic reads_records;
+    logic [AddressBits-1:0] records_address;
+    logic [LentLanes*32-1:0] terms;  // when their records come
+    logic [37:0] scale;  // with the terms: a shift above a multiplier
+    logic by_row;  // that scale, and no bias, instead of the records
+    logic [1:0] rounding;
+    logic [ZeroPointBits-1:0] zero;
+    logic [ZeroPointBits-1:0] lowest;
+    logic [ZeroPointBits-1:0] highest;
+  } loan_t;
+)";
 }
 
 /// These change no byte and no cycle.
@@ -284,6 +317,7 @@ void add_instructions(PackageText& out, const Hardware& hardware, const Encoding
   add_struct(out, encoding, Opcode::Map, "map");
   add_struct(out, encoding, Opcode::Custom, "custom");
   add_struct(out, encoding, Opcode::Index, "index");
+  add_struct(out, encoding, Opcode::Row, "row");
 }
 
 void add_control(PackageText& out, const Hardware& hardware) {
@@ -351,6 +385,7 @@ std::string package_body(const Hardware& hardware) {
   add_enumerators(out, encoding);
   add_units(out, hardware);
   add_scratchpads(out, hardware);
+  add_rows(out, hardware);
   add_primitives(out, hardware);
   add_instructions(out, hardware, encoding);
   add_control(out, hardware);

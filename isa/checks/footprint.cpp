@@ -233,6 +233,27 @@ std::vector<Access> map_accesses(const Hardware& hardware, Opcode opcode, const 
   return accesses;
 }
 
+std::vector<Access> row_accesses(const RowPass& r) {
+  constexpr std::int64_t kWord = 4;
+  std::vector<Access> accesses;
+  const auto add = [&](Role role, bool writes, std::int64_t first, std::int64_t bytes,
+                       std::int64_t stride) {
+    accesses.push_back(
+        {index(memory_of(Unit::Vector, role)), writes, repeated(first, bytes, {{r.rows, stride}})});
+  };
+  add(Role::Input, false, r.x, r.columns, r.x_row_stride);
+  if (r.load_table != 0) add(Role::Input, false, r.table, kRowTableWords * kWord, 0);
+  if (r.term == code(RowTerm::Product))
+    add(Role::Weights, false, r.w, r.w_repeats != 0 ? 1 : r.columns, r.w_row_stride);
+  if (r.per_row != 0) {
+    for (const std::int32_t first : {r.a, r.b}) add(Role::Work, false, first, kWord, kWord);
+  }
+  if (r.result == code(RowResult::ByColumn))
+    add(Role::Parameters, false, r.parameters, r.columns * std::int64_t{sizeof(ChannelParameters)}, 0);
+  add(folds(r) ? Role::Work : Role::Output, true, r.y, folds(r) ? kWord : r.columns, r.y_row_stride);
+  return accesses;
+}
+
 std::vector<Access> custom_accesses(const Hardware& hardware, const Custom& c) {
   const CustomConfig& custom = hardware.config.custom;
   const auto run = [&](Role role, std::int64_t first) {
@@ -255,6 +276,7 @@ std::vector<Access> accesses_of(const Hardware& hardware, const Instruction& ins
   if (const auto* dot = std::get_if<Dot>(&operands))
     return dot_accesses(hardware.engine(unit), unit, *dot);
   if (const auto* map = std::get_if<Map>(&operands)) return map_accesses(hardware, opcode, *map);
+  if (const auto* rows = std::get_if<RowPass>(&operands)) return row_accesses(*rows);
   if (const auto* custom = std::get_if<Custom>(&operands))
     return custom_accesses(hardware, *custom);
   if (const auto* lookup = std::get_if<Index>(&operands))

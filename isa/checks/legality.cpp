@@ -64,6 +64,9 @@ void Legality::check(const Instruction& instruction) {
       return check_held_sums(unit, std::get<Dot>(operands));
     case Opcode::Map:
     case Opcode::Gather: return check_map(hardware_, opcode, std::get<Map>(operands));
+    case Opcode::Row:
+      check_rows(hardware_, std::get<RowPass>(operands));
+      return check_row_table(std::get<RowPass>(operands));
     case Opcode::Custom: return check_custom(hardware_, std::get<Custom>(operands));
   }
 }
@@ -87,6 +90,12 @@ void Legality::check_table(Unit unit, const Dot& dot) {
   int& loaded = loaded_entries_[index(unit)];
   if (dot.load_table != 0) loaded = std::max(loaded, table_entries(dot.lookup));
   if (dot.lookup != code(Lookup::None) && dot.hold == 0 && loaded < table_entries(dot.lookup))
+    refuse("it looks up a table that nothing loaded");
+}
+
+void Legality::check_row_table(const RowPass& rows) {
+  has_loaded_row_table_ = has_loaded_row_table_ || rows.load_table != 0;
+  if (rows.term == code(RowTerm::Entry) && !has_loaded_row_table_)
     refuse("it looks up a table that nothing loaded");
 }
 

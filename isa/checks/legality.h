@@ -27,11 +27,12 @@ class Legality {
   using Block = std::array<std::int64_t, 6>;
 
   void check_held_sums(Unit unit, const Dot& dot);
-
   void check_table(Unit unit, const Dot& dot);
+  void check_row_table(const RowPass& rows);
 
   const Hardware& hardware_;
   std::array<int, kUnitCount> loaded_entries_{};  // of the drain's table
+  bool has_loaded_row_table_ = false;
   std::array<std::optional<Block>, kUnitCount> held_;
   Index last_index_{.count = 1};
 };

@@ -11,6 +11,7 @@ void check_transfer(const Hardware& hardware, Opcode opcode, const Transfer& tra
 void check_index(const Index& index);
 void check_dot(const Hardware& hardware, Unit unit, const Dot& dot);
 void check_map(const Hardware& hardware, Opcode opcode, const Map& map);
+void check_rows(const Hardware& hardware, const RowPass& rows);
 void check_custom(const Hardware& hardware, const Custom& custom);
 
 /// Planes of rows of bytes.

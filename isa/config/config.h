@@ -50,6 +50,7 @@ struct VectorConfig : EngineConfig {
   bool sums = false;             // WINDOW adds and weighs; without it, it only finds maxima
   bool alu = false;              // MAP and GATHER
   bool fp32 = false;             // float operations in the ALU, even if `data_type` is int8
+  bool rows = false;             // ROW
   std::int64_t work_memory = 0;  // 32-bit words
   std::int64_t alu_lanes = 0;    // 0 makes the ALU as wide in bytes as WINDOW
   bool operator==(const VectorConfig&) const = default;

@@ -196,6 +196,9 @@ void add_lane_keys(KeyTable& table) {
   table.count(TAKT_KEY(vector.alu_lanes), 0, 256,
               "32-bit lanes of the ALU; 0 makes it as wide in bytes as `lanes`");
   table.flag(TAKT_KEY(vector.fp32), "Float arithmetic in the ALU of an int8 unit");
+  table.flag(TAKT_KEY(vector.rows),
+             "Softmax, normalisation and products of bytes on a lane for each requantiser; built "
+             "only with `alu` and `narrow_results`");
   add_engine_keys(
       table, "vector", [](Config & config) -> auto& { return config.vector; });
   table.memory(TAKT_KEY(vector.work_memory), "The ALU's scratchpad, in 32-bit words");

@@ -53,6 +53,9 @@ Hardware::Hardware(Config from) : config(std::move(from)) {
   add_engine(Unit::Fc, config.fc, config.fc.threads, 1);
   add_engine(Unit::Mma, config.mma, config.mma.size, config.mma.size);
   add_engine(Unit::Vector, vector, vector.lanes, 1);
+  // ROW borrows WINDOW's requantisers, and leaves what it finds of a row to the ALU.
+  if (vector.rows && vector.narrow_results && alu_lanes > 0)
+    row_lanes = engine(Unit::Vector).requantisers;
   add_custom();
   if (config.buffer_memory > 0) add_scratchpad(kBuffer, config.buffer_memory, 1, bus_bytes);
   for (const Scratchpad& pad : scratchpads_)

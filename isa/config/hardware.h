@@ -121,6 +121,7 @@ struct Hardware {
   int burst_words = 0, block_words = 0;  // in the longest burst of data, and of code
   int outstanding = 0;                   // bursts, over all ports
   int alu_lanes = 0;                     // 32-bit lanes of MAP; 0 without the ALU
+  int row_lanes = 0;                     // of ROW; 0 without it
   int custom_lanes = 0;                  // 0 without the module
   int address_bits = 0;                  // holds the size of the largest scratchpad
   int count_bits = 0;                    // of an instruction's loop counts

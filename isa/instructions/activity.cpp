@@ -75,6 +75,22 @@ class ActivityCounter {
     }
   }
 
+  void operator()(const RowPass& r) const {
+    const std::int64_t elements = std::int64_t{r.rows} * r.columns;
+    const std::int64_t steps = r.rows * ceil_div(r.columns, hardware_.row_lanes);
+    own().lane_operations += elements;
+    read(Role::Input, steps + (r.load_table != 0 ? kRowTableWords : 0));
+    if (r.term == code(RowTerm::Product)) read(Role::Weights, steps);
+    if (r.per_row != 0) read(Role::Work, kWorkCopies * steps);
+    if (r.result == code(RowResult::ByColumn)) read(Role::Parameters, steps);
+    if (folds(r)) {
+      memory(Role::Work).written_bytes += std::int64_t{r.rows} * kWorkCopies * kAluWordBytes;
+    } else {
+      own().results += elements;
+      memory(Role::Output).written_bytes += elements;
+    }
+  }
+
   void operator()(const Custom& c) const {
     own().lane_operations += c.elements;
     // Both operands are read, even for a function of one.

@@ -11,7 +11,7 @@ namespace takt {
 
 struct UnitActivity {
   std::int64_t macs = 0;             // in the engine's format; a 16-bit product counts once
-  std::int64_t lane_operations = 0;  // elements of MAP, GATHER and CUSTOM; terms of sums and maxima
+  std::int64_t lane_operations = 0;  // of MAP, GATHER, ROW and CUSTOM; terms of sums and maxima
   std::int64_t results = 0;          // that the engine's drain finished
   bool operator==(const UnitActivity&) const = default;
 };

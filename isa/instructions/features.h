@@ -12,6 +12,7 @@ constexpr bool always(const Hardware& /*hardware*/) { return true; }
 bool has_link(const Hardware& hardware);
 bool has_alu(const Hardware& hardware);
 bool has_tables(const Hardware& hardware);
+inline bool has_rows(const Hardware& hardware) { return hardware.row_lanes > 0; }
 inline bool has_index(const Hardware& hardware) { return hardware.config.bus.indexed; }
 inline bool has_loops(const Hardware& hardware) { return hardware.config.fetch.loop_memory > 0; }
 /// Some engine's drain has a table, or adds residuals.

@@ -157,6 +157,36 @@ inline constexpr int kIndexBytes = 4;
   F(y_row_stride, Offset, "Between rows")                          \
   F(y_plane_stride, Offset, "Between planes")
 
+// ROW makes a 32-bit term of each byte x in rows x columns, on as many lanes as WINDOW has
+// requantisers. It folds each row's terms into a word of vector.work, or requantises each term to a
+// byte of vector.output. Below, x and w have lost their zero points, and keep nine bits.
+#define TAKT_ROW_FIELDS(F)                                                                   \
+  F(term, Choice, "A RowTerm")                                                               \
+  F(result, Choice, "A RowResult")                                                           \
+  F(rounding, Choice, "A Rounding")                                                          \
+  F(columns, Count, "Elements in a row")                                                     \
+  F(rows, Count, "Rows")                                                                     \
+  F(x_type, Type, "int8 or uint8")                                                           \
+  F(x, Address, "First element, in vector.input")                                            \
+  F(x_row_stride, Offset, "Between rows")                                                    \
+  F(x_zero, ZeroPoint, "Subtracted from x")                                                  \
+  F(w_type, Type, "As for x")                                                                \
+  F(w_repeats, Flag, "Every column reads the row's first element")                           \
+  F(w, Address, "First element, in vector.weights")                                          \
+  F(w_row_stride, Offset, "Between rows")                                                    \
+  F(w_zero, ZeroPoint, "Subtracted from w")                                                  \
+  F(per_row, Flag, "a and b are the addresses of consecutive words of vector.work, one a row") \
+  F(a, Word, "A factor or a multiplier")                                                     \
+  F(b, Word, "An offset, or a table's origin in bits 0 to 7 and a shift above them")         \
+  F(load_table, Flag, "First replace ROW's table")                                           \
+  F(table, Address, "The new table's first word, in vector.input")                           \
+  F(parameters, Address, "First column's record")                                            \
+  F(y, Address, "First result")                                                              \
+  F(y_row_stride, Offset, "Between rows")                                                    \
+  F(y_zero, ZeroPoint, "Added after requantising")                                           \
+  F(lowest, ZeroPoint, "Lower clamp")                                                        \
+  F(highest, ZeroPoint, "Upper clamp")
+
 // CUSTOM streams consecutive elements through one of the custom module's functions.
 #define TAKT_CUSTOM_FIELDS(F)                                             \
   F(function, Function, "Addition, multiplication, then `custom.layers`") \
@@ -206,7 +236,8 @@ TAKT_OPERANDS(Dot, TAKT_DOT_FIELDS);
 TAKT_OPERANDS(Map, TAKT_MAP_FIELDS);
 TAKT_OPERANDS(Custom, TAKT_CUSTOM_FIELDS);
 TAKT_OPERANDS(Index, TAKT_INDEX_FIELDS);
-using Operands = std::variant<Nothing, Transfer, Dot, Map, Custom, Index>;
+TAKT_OPERANDS(RowPass, TAKT_ROW_FIELDS);
+using Operands = std::variant<Nothing, Transfer, Dot, Map, Custom, Index, RowPass>;
 
 /// Calls visit(FieldInfo, value) for each field of whichever operands these are.
 template <typename Variant, typename Visit>
@@ -225,7 +256,8 @@ enum class Opcode : std::uint8_t {
   Map,
   Gather,
   Custom,
-  Index
+  Index,
+  Row
 };
 
 struct OpcodeInfo {
@@ -239,7 +271,7 @@ struct OpcodeInfo {
 
 constexpr unsigned bit(Unit unit) { return 1U << index(unit); }
 
-inline constexpr std::array<OpcodeInfo, 10> kOpcodes{{
+inline constexpr std::array<OpcodeInfo, 11> kOpcodes{{
     {Opcode::Nop, "NOP", Nothing{}, (1U << kUnitCount) - 1, "Only waits"},
     {Opcode::Load, "LOAD", Transfer{}, bit(Unit::Load), "DRAM to a scratchpad"},
     {Opcode::Store, "STORE", Transfer{}, bit(Unit::Store),
@@ -256,6 +288,8 @@ inline constexpr std::array<OpcodeInfo, 10> kOpcodes{{
     {Opcode::Custom, "CUSTOM", Custom{}, bit(Unit::Custom), "Element-wise layer"},
     {Opcode::Index, "INDEX", Index{}, bit(Unit::Load), "Takes an offset for transfers from data",
      has_index},
+    {Opcode::Row, "ROW", RowPass{}, bit(Unit::Vector), "Softmax, normalisation and products of bytes",
+     has_rows},
 }};
 constexpr const OpcodeInfo& info(Opcode opcode) { return kOpcodes[static_cast<int>(opcode) - 1]; }
 
@@ -273,11 +307,25 @@ constexpr int table_entries(std::int32_t lookup) {
 /// repeats).
 enum class Source : std::uint8_t { Memory, Work, Immediate, Counter };
 
+/// Affine is x * a + b, which wraps, with a's low kRowFactorBits. Square is x * x, and Product
+/// x * w. Entry is word (b - x) mod 256 of the table: of its second half for a Sum.
+enum class RowTerm : std::uint8_t { Affine, Square, Product, Entry };
+/// Sum wraps, and Maximum compares the terms' low nine bits. ByColumn requantises with each column's
+/// record. ByRow has no bias, the multiplier a, and the shift b >> 8, held to a narrow drain's range.
+enum class RowResult : std::uint8_t { Sum, Maximum, ByColumn, ByRow };
+/// What the narrowest DSP slices take.
+inline constexpr int kRowFactorBits = 25;
+inline constexpr int kRowTableWords = 2 * kTableEntries;
+inline constexpr int kRowShiftPosition = 8;
+
 /// An enumerator as a field's value.
 template <typename Enum>
 constexpr std::int32_t code(Enum value) {
   return static_cast<std::int32_t>(value);
 }
+
+/// Whether a ROW gives a word for each row, and not a byte for each element.
+constexpr bool folds(const RowPass& rows) { return rows.result <= code(RowResult::Maximum); }
 
 /// Holds an instruction back until `unit` has retired `count` instructions; 0 asks nothing.
 struct Wait {

@@ -33,6 +33,14 @@ Cycle map_latency(const Hardware& hardware, Opcode opcode, const Map& map) {
          kMapOperations.at(map.operation).cycles + kResultCycles;
 }
 
+Cycle row_latency(const Hardware& hardware, const RowPass& rows) {
+  // A fold goes down a tree, and into the row's total.
+  const Cycle result = folds(rows) ? bits_for(hardware.row_lanes - 1) + 1 : kNarrowResultCycles;
+  return (rows.load_table != 0 ? kRowTableWords : 0) +
+         Cycle{rows.rows} * ceil_div(rows.columns, hardware.row_lanes) + hardware.read_cycles +
+         kRowTermCycles + result + kResultCycles;
+}
+
 Cycle custom_latency(const Hardware& hardware, const Custom& custom) {
   return ceil_div(custom.elements, hardware.custom_lanes) + hardware.read_cycles +
          function_cycles(hardware.config.custom, custom.function) + kResultCycles;

@@ -16,6 +16,7 @@ Cycle latency(const Hardware& hardware, const Instruction& instruction) {
       return dot_latency(hardware.engine(instruction.unit), std::get<Dot>(operands));
     case Opcode::Map:
     case Opcode::Gather: return map_latency(hardware, instruction.opcode, std::get<Map>(operands));
+    case Opcode::Row: return row_latency(hardware, std::get<RowPass>(operands));
     case Opcode::Custom: return custom_latency(hardware, std::get<Custom>(operands));
     case Opcode::Nop:
     case Opcode::Index:

@@ -12,6 +12,7 @@ inline constexpr Cycle kIndexCycles = 3 + kIndexBits;
 
 Cycle dot_latency(const Engine& engine, const Dot& dot);
 Cycle map_latency(const Hardware& hardware, Opcode opcode, const Map& map);
+Cycle row_latency(const Hardware& hardware, const RowPass& rows);
 Cycle custom_latency(const Hardware& hardware, const Custom& custom);
 Cycle move_latency(const Hardware& hardware, const Transfer& move);
 

@@ -21,6 +21,7 @@ class Datapath {
 std::unique_ptr<Datapath> make_engine_datapath(const Hardware& hardware, Unit unit);
 /// MAP and GATHER.
 std::unique_ptr<Datapath> make_alu_datapath(const Hardware& hardware);
+std::unique_ptr<Datapath> make_row_datapath();
 std::unique_ptr<Datapath> make_custom_datapath(const Hardware& hardware,
                                                const LaneProvider& lanes = expression_lane);
 

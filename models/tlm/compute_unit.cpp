@@ -17,6 +17,10 @@ Datapath& ComputeUnit::datapath_for(Opcode opcode) {
     if (!engine_) engine_ = make_engine_datapath(hardware, unit_);
     return *engine_;
   }
+  if (opcode == Opcode::Row) {
+    if (!rows_) rows_ = make_row_datapath();
+    return *rows_;
+  }
   if (!lanes_) {
     lanes_ = unit_ == Unit::Custom ? make_custom_datapath(hardware, state_.lanes)
                                    : make_alu_datapath(hardware);

@@ -15,7 +15,7 @@ class ComputeUnit : public Sequencer {
   void execute(const Instruction& instruction, Cycle start) override;
   Datapath& datapath_for(Opcode opcode);
 
-  std::unique_ptr<Datapath> engine_, lanes_;
+  std::unique_ptr<Datapath> engine_, lanes_, rows_;
 };
 
 }  // namespace takt

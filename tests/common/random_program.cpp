@@ -7,6 +7,7 @@
 #include "tests/common/assemble.h"
 #include "tests/common/random_dot.h"
 #include "tests/common/random_lanes.h"
+#include "tests/common/random_rows.h"
 
 namespace takt::test {
 namespace {
@@ -202,13 +203,17 @@ class RandomProgram {
     take_results(memory_of(unit, Role::Output), t);
   }
 
+  void fill(Memory memory, std::int64_t address, const Bytes& content) {
+    if (content.empty()) return;
+    data_.resize(round_up(std::ssize(data_), std::max(4, pad(index(memory)).granule)));
+    load(index(memory), address, std::ssize(content), std::ssize(data_));
+    data_.insert(data_.end(), content.begin(), content.end());
+  }
+
   void add_dot(Unit unit) {
     const DotCase drawn = random_dot_case(hardware_, unit, random_);
     for (const auto& [memory, address, content] : drawn.fills) {
-      if (content.empty()) continue;
-      data_.resize(round_up(std::ssize(data_), std::max(4, pad(index(memory)).granule)));
-      load(index(memory), address, std::ssize(content), std::ssize(data_));
-      data_.insert(data_.end(), content.begin(), content.end());
+      fill(memory, address, content);
     }
     for (const Instruction& instruction : drawn.instructions) compute(instruction);
     const Dot& dot = std::get<Dot>(drawn.instructions.back().operands);
@@ -232,6 +237,32 @@ class RandomProgram {
                                 .plane_stride = map.y_plane_stride});
   }
 
+  void add_rows() {
+    const auto [pass, records] = random_row_case(hardware_, has_row_table_, random_);
+    has_row_table_ = has_row_table_ || pass.load_table != 0;
+    fill(memory_of(Unit::Vector, Role::Parameters), pass.parameters, records);
+    compute({Opcode::Row, Unit::Vector, pass});
+    if (!folds(pass)) {
+      return take_results(Unit::Vector, {.bytes = pass.columns,
+                                         .rows = pass.rows,
+                                         .planes = 1,
+                                         .address = pass.y,
+                                         .row_stride = pass.y_row_stride});
+    }
+    const int word = code(ElementType::I32);
+    add_map({Opcode::Map, Unit::Vector,
+             Map{.columns = 1,
+                 .rows = pass.rows,
+                 .planes = 1,
+                 .a_source = code(Source::Work),
+                 .a_type = word,
+                 .a = pass.y,
+                 .a_row_stride = pass.y_row_stride,
+                 .b_source = code(Source::Immediate),
+                 .y_type = word,
+                 .y_row_stride = 4}});
+  }
+
   void add_custom(const Instruction& instruction) {
     compute(instruction);
     const Custom& custom = std::get<Custom>(instruction.operands);
@@ -246,6 +277,7 @@ class RandomProgram {
     if (unit == Unit::Load || !hardware_.has(unit)) return add_strided_load();
     if (unit == Unit::Store) return add({Opcode::Nop, unit}, {between(0, kStoredArea)});
     if (unit == Unit::Custom) return add_custom(random_custom(hardware_, random_).value());
+    if (unit == Unit::Vector && has_rows(hardware_) && between(0, 2) == 0) return add_rows();
     if (unit == Unit::Vector && hardware_.alu_lanes > 0 && between(0, 1) == 0)
       return add_map(random_map(hardware_, random_).value());
     add_dot(unit);
@@ -258,7 +290,7 @@ class RandomProgram {
   std::vector<Instruction> code_;
   Counts counts_{};
   std::array<Counts, kIndexOffset + 1> users_{};
-  bool has_offset_ = false;
+  bool has_offset_ = false, has_row_table_ = false;
 };
 
 }  // namespace

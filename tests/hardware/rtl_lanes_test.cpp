@@ -4,6 +4,7 @@
 #include "isa/program/disassembler.h"
 #include "tests/common/random_lanes.h"
 #include "tests/hardware/unit_pair.h"
+#include "tests/common/random_rows.h"
 
 namespace takt {
 namespace {
@@ -15,6 +16,21 @@ void fill_with_lane_words(test::UnitPair& pair, Unit unit, Role role) {
     std::memcpy(&bytes[at], &word, sizeof word);
   }
   pair.load(role);
+}
+
+constexpr int kWords = 100;
+
+/// All of vector.work, from vector.input or to vector.output.
+void copy_words(test::UnitPair& pair, bool to_work) {
+  const int word = code(ElementType::I32);
+  pair.run({Opcode::Map, Unit::Vector,
+            Map{.columns = kWords,
+                .rows = 1,
+                .planes = 1,
+                .a_source = code(to_work ? Source::Memory : Source::Work),
+                .a_type = word,
+                .y_to_work = to_work,
+                .y_type = word}});
 }
 
 using LaneSettings = std::vector<std::string>;
@@ -34,7 +50,6 @@ TEST_CASE("The custom unit's RTL matches its datapath in bytes and cycles") {
 }
 
 TEST_CASE("The vector ALU's RTL matches its datapath in bytes and cycles") {
-  constexpr int kWords = 100;
   auto [settings, through_yosys] = GENERATE(table<LaneSettings, bool>(
       {{{"vector.lanes=3", "conv.lrn=true", "fc.softmax=true", "vector.input_memory=100",
          "vector.weight_memory=90", "vector.output_memory=100"},
@@ -45,21 +60,10 @@ TEST_CASE("The vector ALU's RTL matches its datapath in bytes and cycles") {
         true}}));
   settings.push_back("vector.work_memory=" + std::to_string(kWords));
   test::UnitPair pair(load_config("default", settings), Unit::Vector, through_yosys);
-  const auto copy_words = [&](bool to_work) {
-    const int word = code(ElementType::I32);
-    pair.run({Opcode::Map, Unit::Vector,
-              Map{.columns = kWords,
-                  .rows = 1,
-                  .planes = 1,
-                  .a_source = code(to_work ? Source::Memory : Source::Work),
-                  .a_type = word,
-                  .y_to_work = to_work,
-                  .y_type = word}});
-  };
   for (int i = 0; i < 6000; ++i) {
     if (i % 8 == 0) {
       fill_with_lane_words(pair, Unit::Vector, Role::Input);
-      copy_words(true);
+      copy_words(pair, true);
       fill_with_lane_words(pair, Unit::Vector, Role::Input);
       fill_with_lane_words(pair, Unit::Vector, Role::Weights);
     }
@@ -68,7 +72,38 @@ TEST_CASE("The vector ALU's RTL matches its datapath in bytes and cycles") {
         gather.value_or(test::random_map(pair.hardware, pair.random).value());
     INFO(disassemble(instruction));
     pair.run(instruction);
-    if (std::get<Map>(instruction.operands).y_to_work) copy_words(false);
+    if (std::get<Map>(instruction.operands).y_to_work) copy_words(pair, false);
+    pair.read_output();
+  }
+}
+
+TEST_CASE("ROW's RTL matches its datapath in bytes and cycles") {
+  auto [settings, through_yosys] = GENERATE(table<LaneSettings, bool>(
+      {{{"vector.lanes=7", "vector.requantisers=5", "vector.alu_lanes=2", "bus.bits=32"}, false},
+       {{"vector.lanes=4", "vector.requantisers=2", "wide_memories=true", "bus.bits=128",
+         "conv.requantisers=1"},
+        true}}));
+  settings.insert(settings.begin(),
+                  {"data_type=int8", "vector.rows=true", "vector.narrow_results=true",
+                   "vector.input_memory=2100", "vector.weight_memory=130", "vector.output_memory=400",
+                   "vector.parameter_memory=24", "vector.work_memory=" + std::to_string(kWords)});
+  test::UnitPair pair(load_config("default", settings), Unit::Vector, through_yosys);
+  bool has_table = false;
+  for (int i = 0; i < 2000; ++i) {
+    if (i % 16 == 0) {
+      fill_with_lane_words(pair, Unit::Vector, Role::Input);
+      copy_words(pair, true);
+      fill_with_lane_words(pair, Unit::Vector, Role::Weights);
+    }
+    const auto [pass, records] = test::random_row_case(pair.hardware, has_table, pair.random);
+    has_table = has_table || pass.load_table != 0;
+    std::ranges::copy(records,
+                      &pair.scratchpads[memory_of(Unit::Vector, Role::Parameters)][pass.parameters]);
+    pair.load(Role::Parameters);
+    const Instruction instruction{Opcode::Row, Unit::Vector, pass};
+    INFO(disassemble(instruction));
+    pair.run(instruction);
+    if (folds(pass)) copy_words(pair, false);
     pair.read_output();
   }
 }

@@ -87,12 +87,12 @@ void UnitPair::load(Role role) {
 
 void UnitPair::run(const Instruction& instruction) {
   const bool is_dot = std::holds_alternative<Dot>(instruction.operands);
-  (is_dot ? engine_ : lanes_)->execute(instruction, scratchpads);
+  (is_dot ? engine_ : instruction.opcode == Opcode::Row ? rows_ : lanes_)->execute(instruction, scratchpads);
   const Bytes operands = operand_bits(hardware, instruction);
   rtl_.port(unit_ == Unit::Custom ? "custom_i" : "dot_i").set_bytes(operands);
   if (unit_ == Unit::Vector) {
     rtl_.port("opcode_i").set(code(instruction.opcode));
-    rtl_.port("map_i").set_bytes(operands);
+    for (const char* port : {"map_i", "row_i"}) rtl_.port(port).set_bytes(operands);
   }
   const Port start = rtl_.port("start_i"), done = rtl_.port("done_o");
   const Cycle expected = latency(hardware, instruction);

@@ -32,7 +32,7 @@ class UnitPair {
 
   Unit unit_;
   RtlModel rtl_;
-  std::unique_ptr<Datapath> engine_, lanes_;
+  std::unique_ptr<Datapath> engine_, lanes_, rows_ = make_row_datapath();
 };
 
 }  // namespace takt::test

@@ -76,6 +76,18 @@ bind takt_alu takt_probe u_lane_probe (
     .counter_i(takt_probe_pkg::of_unit(takt_pkg::UnitVector, takt_probe_pkg::LaneOperations)),
     .amount_i (32'(y_columns))
 );
+bind takt_row_unit takt_probe u_lane_probe (
+    .clk_i,
+    .counts_i (step),
+    .counter_i(takt_probe_pkg::of_unit(takt_pkg::UnitVector, takt_probe_pkg::LaneOperations)),
+    .amount_i (32'(count))
+);
+bind takt_row_unit takt_probe u_result_probe (
+    .clk_i,
+    .counts_i (output_write_o),
+    .counter_i(takt_probe_pkg::of_unit(takt_pkg::UnitVector, takt_probe_pkg::Results)),
+    .amount_i ($countones(result_strobe_o))
+);
 bind takt_custom_unit takt_probe u_lane_probe (
     .clk_i,
     .counts_i (y_valid),

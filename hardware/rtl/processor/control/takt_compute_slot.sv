@@ -59,6 +59,7 @@ module takt_compute_slot #(
     takt_vector_unit u_unit (
         .dot_i(takt_pkg::unpack_dot(operands_i)),
         .map_i(takt_pkg::unpack_map(operands_i)),
+        .row_i(takt_pkg::unpack_row(operands_i)),
         .*
     );
   end else begin : g_dot

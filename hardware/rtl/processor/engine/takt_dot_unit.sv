@@ -42,6 +42,10 @@ module takt_dot_unit #(
   wire [WeightBytes*8-1:0] w_o;
   wire [OutputBytes*8-1:0] y_i;
   wire [OutputBytes-1:0] y_strobe_i;
+  takt_pkg::loan_t no_loan;
+  assign no_loan = '0;
+  wire [takt_pkg::LentLanes*32-1:0] unused_products;
+  wire [takt_pkg::LentLanes*8-1:0] unused_results;
 
   takt_unit_scratchpads #(
       .Unit(Unit), .InputBytes(InputBytes), .WeightBytes(WeightBytes), .OutputBytes(OutputBytes)
@@ -56,6 +60,6 @@ module takt_dot_unit #(
       .input_read_o(x_read_i), .input_address_o(x_address_i), .input_data_i(x_o),
       .weights_read_o(w_read_i), .weights_address_o(w_address_i), .weights_data_i(w_o),
       .output_write_o(y_write_i), .output_address_o(y_address_i), .output_data_o(y_i),
-      .output_strobe_o(y_strobe_i)
+      .output_strobe_o(y_strobe_i), .loan_i(no_loan), .lent_products_o(unused_products), .lent_results_o(unused_results)
   );
 endmodule

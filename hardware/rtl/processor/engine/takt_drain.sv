@@ -13,6 +13,7 @@ module takt_drain #(
     parameter bit Narrow = 0,
     parameter bit Table = 0,
     parameter bit Residual = 0,
+    parameter bit Lends = 0,  // its narrow lanes, to ROW
     parameter int Bits = 32,
     parameter int IndexBits = 3,
     parameter int SliceBits = 2,
@@ -41,6 +42,10 @@ module takt_drain #(
     output wire                             records_read_o,
     output wire [          AddressBits-1:0] records_address_o,
     input  wire [  Lanes*RecordBytes*8-1:0] records_i,
+    /* verilator lint_off UNUSEDSIGNAL */
+    input  wire takt_pkg::loan_t            loan_i,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output wire [takt_pkg::LentLanes*8-1:0] lent_results_o,
     output wire                             write_o,
     output wire [          AddressBits-1:0] address_o,
     output wire [ Lanes*ElementBytes*8-1:0] data_o,
@@ -95,6 +100,7 @@ module takt_drain #(
 
   assign strobe_o = ~({(Lanes * ElementBytes) {1'b1}} << ((SizeBits + 2)'(elements) << $clog2(ElementBytes)));
   assign done_o = write_o && last;
+  assign lent_results_o = Lends ? (takt_pkg::LentLanes * 8)'(results) : '0;
 
   if (Float) begin : g_float
     takt_float_results #(.Lanes(Lanes)) u_results (
@@ -104,20 +110,27 @@ module takt_drain #(
     wire unused = ^{clamp_place[PlaceBits+:2], Sums};
   end else if (Narrow) begin : g_narrow
     // Steady settings, decoded once for all lanes.
-    logic unscaled_q, twice_q, to_even_q;
-    logic [8:0] zero_q, lowest_q;
+    wire lent = Lends && loan_i.lent;
+    wire [1:0] rounding = lent ? loan_i.rounding : dot_i.rounding;
+    wire [8:0] lowest = lent ? loan_i.lowest : dot_i.lowest[8:0], highest = lent ? loan_i.highest : dot_i.highest[8:0];
+    logic lent_q, by_row_q, unscaled_q, twice_q, to_even_q;
+    logic [8:0] zero_q, lowest_q, highest_q;
     always_ff @(posedge clk_i) begin
-      unscaled_q <= maximum;
-      twice_q <= dot_i.rounding == takt_pkg::RoundingDouble;
-      to_even_q <= dot_i.rounding == takt_pkg::RoundingEven;
-      zero_q <= maximum ? 9'd0 : dot_i.output_zero;
-      lowest_q <= $signed(dot_i.lowest[8:0]) > $signed(dot_i.highest[8:0]) ? dot_i.highest[8:0] : dot_i.lowest[8:0];
+      {lent_q, by_row_q} <= {lent, lent && loan_i.by_row};
+      unscaled_q <= maximum && !lent;
+      twice_q <= rounding == takt_pkg::RoundingDouble;
+      to_even_q <= rounding == takt_pkg::RoundingEven;
+      zero_q <= lent ? loan_i.zero : maximum ? 9'd0 : dot_i.output_zero;
+      {lowest_q, highest_q} <= {$signed(lowest) > $signed(highest) ? highest : lowest, highest};
     end
+    wire [takt_pkg::LentLanes*32-1:0] lent_terms = loan_i.terms;
     for (genvar n = 0; n < Lanes; n++) begin : g_lane
+      wire [takt_pkg::UsedRecordBits-1:0] record = records_i[n*RecordBytes*8+:takt_pkg::UsedRecordBits];
       takt_narrow_result #(.Maxima(Maxima)) u_result (
           .clk_i, .unscaled_i(unscaled_q), .twice_i(twice_q), .to_even_i(to_even_q), .zero_i(zero_q),
-          .lowest_i(lowest_q), .highest_i(dot_i.highest[8:0]), .sum_i(sums_i[n*32+:32]),
-          .record_i(records_i[n*RecordBytes*8+:takt_pkg::UsedRecordBits]), .y_o(results[n*8+:8])
+          .lowest_i(lowest_q), .highest_i(highest_q),
+          .sum_i(lent_q ? lent_terms[n%takt_pkg::LentLanes*32+:32] : sums_i[n*32+:32]),
+          .record_i(by_row_q ? {loan_i.scale, 32'd0} : record), .y_o(results[n*8+:8])
       );
     end
     wire unused = ^{clamp_place[PlaceBits+:2], records_i, Sums};

@@ -33,7 +33,10 @@ module takt_engine #(
     output wire                      output_write_o,
     output wire  [  AddressBits-1:0] output_address_o,
     output wire  [OutputBytes*8-1:0] output_data_o,
-    output wire  [  OutputBytes-1:0] output_strobe_o
+    output wire  [  OutputBytes-1:0] output_strobe_o,
+    input  wire takt_pkg::loan_t     loan_i,  // to ROW
+    output wire  [takt_pkg::LentLanes*32-1:0] lent_products_o,
+    output wire  [ takt_pkg::LentLanes*8-1:0] lent_results_o
 );
   localparam int Threads = takt_pkg::engine_threads(Unit);
   localparam int Taps = takt_pkg::engine_taps(Unit);
@@ -50,6 +53,7 @@ module takt_engine #(
   localparam int ChainLength = takt_pkg::engine_chain_length(Unit);  // 0 without cascades
   localparam int Chains = ChainLength > 0 ? (Taps + ChainLength - 1) / ChainLength : 0;
   localparam bit Sums = !PerLane || takt_pkg::VectorSums;
+  localparam bit Lends = PerLane && takt_pkg::RowLanes > 0;
 
   localparam int ElementBytes = Float ? 4 : 1;
   localparam int SumBits = Float || Sums ? 32 : 9;
@@ -115,6 +119,7 @@ module takt_engine #(
   );
 
   wire [Threads*32-1:0] terms;
+  assign lent_products_o = Lends ? (takt_pkg::LentLanes * 32)'(terms) : '0;
   if (ChainLength > 0) begin : g_cascade
     takt_cascade_array #(.Threads(Threads), .Taps(Taps), .ChainLength(ChainLength)) u_array (
         .clk_i, .rst_i, .row_valid_i(row_arrives), .row_present_i(row_present), .last_row_i(last_row_arrives),
@@ -124,21 +129,24 @@ module takt_engine #(
     wire unused = input_arrives;
   end else begin : g_tree
     takt_tree_array #(
-        .Threads(Threads), .Taps(Taps), .Float(Float), .PerLane(PerLane), .Wide(Wide), .Sums(Sums)
+        .Threads(Threads), .Taps(Taps), .Float(Float), .PerLane(PerLane), .Wide(Wide), .Sums(Sums), .Lends(Lends)
     ) u_array (
-        .clk_i, .rst_i, .dot_i, .maximum_i(maximum), .weighs_i(weighs), .wide_i(wide), .empty_i(empty),
+        .clk_i, .rst_i, .dot_i, .loan_i, .maximum_i(maximum), .weighs_i(weighs), .wide_i(wide), .empty_i(empty),
         .row_valid_i(row_arrives), .row_present_i(row_present), .last_row_i(last_row_arrives),
         .row_i(weights_data_i), .valid_i(input_arrives), .present_i(present), .inputs_i(input_data_i),
         .sums_o(terms)
     );
   end
 
-  wire announced, drain_read, drain_bank, drain_done, records_read, residuals_read;
+  wire announced, drain_read, drain_bank, drain_done, drain_reads_records, residuals_read;
   wire [1:0] announced_loops;
   wire [IndexBits-1:0] drain_index;
   wire [SliceBits-1:0] drain_slice;
   wire [Requantisers*SumBits-1:0] drained;
-  wire [AddressBits-1:0] records_address, residuals_address;
+  wire [AddressBits-1:0] drain_records_address, residuals_address;
+  wire borrower_reads = Lends && loan_i.reads_records;
+  wire records_read = drain_reads_records || borrower_reads;
+  wire [AddressBits-1:0] records_address = borrower_reads ? loan_i.records_address : drain_records_address;
   wire [Requantisers*8-1:0] residuals;
   wire [Requantisers*RecordBytes*8-1:0] records;
 
@@ -168,7 +176,7 @@ module takt_engine #(
 
   takt_drain #(
       .Threads(Threads), .Lanes(Requantisers), .Accumulators(Accumulators), .Float(Float), .Sums(Sums),
-      .Maxima(PerLane), .Wide(Wide), .Narrow(Narrow), .Table(Table),
+      .Maxima(PerLane), .Wide(Wide), .Narrow(Narrow), .Table(Table), .Lends(Lends),
       .Residual(takt_pkg::scratchpad_bytes(Residuals) > 0),
       .Bits(SumBits), .IndexBits(IndexBits), .SliceBits(SliceBits), .RecordBytes(RecordBytes)
   ) u_drain (
@@ -177,7 +185,8 @@ module takt_engine #(
       .sums_read_o(drain_read), .sums_bank_o(drain_bank), .sums_index_o(drain_index), .sums_slice_o(drain_slice),
       .sums_i(drained), .load_table_i(start_i && loads_table),
       .residuals_read_o(residuals_read), .residuals_address_o(residuals_address), .residuals_i(residuals),
-      .records_read_o(records_read), .records_address_o(records_address), .records_i(records),
+      .records_read_o(drain_reads_records), .records_address_o(drain_records_address), .records_i(records),
+      .loan_i, .lent_results_o,
       .write_o(output_write_o), .address_o(output_address_o), .data_o(output_data_o), .strobe_o(output_strobe_o)
   );
 

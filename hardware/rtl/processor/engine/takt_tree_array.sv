@@ -8,6 +8,7 @@ module takt_tree_array #(
     parameter bit PerLane = 0,
     parameter bit Wide = 0,
     parameter bit Sums = 1,
+    parameter bit Lends = 0,
     parameter int ElementBits = Float ? 32 : 8,
     parameter int Inputs = PerLane ? Threads : Taps
 ) (
@@ -15,6 +16,7 @@ module takt_tree_array #(
     input  wire                           rst_i,
     /* verilator lint_off UNUSEDSIGNAL */  // each kind of array takes its own part of these
     input  wire takt_pkg::dot_t           dot_i,
+    input  wire takt_pkg::loan_t          loan_i,
     input  wire                           wide_i,
     /* verilator lint_on UNUSEDSIGNAL */
     input  wire                           maximum_i,
@@ -60,8 +62,9 @@ module takt_tree_array #(
         .valid_i(inputs_valid), .inputs_i(inputs), .sums_o
     );
   end else if (PerLane) begin : g_byte_lanes
-    takt_byte_lanes #(.Lanes(Threads)) u_array (
-        .clk_i, .row_valid_i(weights_valid), .row_i(weights),
+    takt_byte_lanes #(.Lanes(Threads), .Lends(Lends)) u_array (
+        .clk_i, .lent_i(loan_i.lent), .lent_inputs_i(loan_i.inputs), .lent_factors_i(loan_i.factors),
+        .row_valid_i(weights_valid), .row_i(weights),
         .valid_i(inputs_valid), .inputs_i(inputs), .products_o(sums_o)
     );
     wire unused = last_row_q;

@@ -1,4 +1,4 @@
-// MAP and GATHER, with vector.work. Each operand has a walker that moves as that operand is used,
+// MAP and GATHER. Each operand has a walker that moves as that operand is used,
 // so no address travels beside the data. done_o comes with the last write.
 `default_nettype none
 
@@ -18,7 +18,10 @@ module takt_alu #(
     output wire                    weights_read_o,
     output wire  [AddressBits-1:0] weights_address_o,
     input  wire  [   Lanes*32-1:0] weights_data_i,
+    output wire  [            1:0] work_read_o,  // at input_address_o, and at weights_address_o
+    input  wire  [   Lanes*64-1:0] work_data_i,
     output wire                    output_write_o,
+    output wire                    work_write_o,
     output logic [AddressBits-1:0] output_address_o,
     output logic [   Lanes*32-1:0] output_data_o,
     output logic [    Lanes*4-1:0] output_strobe_o
@@ -97,30 +100,19 @@ module takt_alu #(
   assign weights_read_o = reading_q && map_i.b_source == takt_pkg::SourceMemory;
   assign weights_address_o = b_address[AddressBits-1:0];
   assign output_write_o = write_q && !map_i.y_to_work;
-
-  // A scratchpad has one reader, so a and b each have a copy of vector.work.
-  wire [1:0] work_read = {reading_q && map_i.b_source == takt_pkg::SourceWork, a_read && a_in_work_q};
-  for (genvar c = 0; c < 2; c++) begin : g_work
-    wire [Lanes*32-1:0] data;
-    takt_memory #(
-        .Memory(Work), .WriteBytes(Lanes * 4), .ReadBytes(Lanes * 4)
-    ) copy (
-        .clk_i, .write_i(write_q && map_i.y_to_work), .write_address_i(output_address_o),
-        .write_data_i(output_data_o), .write_strobe_i(output_strobe_o), .read_i(work_read[c]),
-        .read_address_i(c == 0 ? input_address_o : weights_address_o), .read_data_o(data)
-    );
-  end
+  assign work_read_o = {reading_q && map_i.b_source == takt_pkg::SourceWork, a_read && a_in_work_q};
+  assign work_write_o = write_q && map_i.y_to_work;
 
   takt_alu_operand #(.Lanes(Lanes)) a_operand (
       .clk_i, .rst_i, .read_i(a_read), .address_i(a_address), .zero_i(gathers && outside),
       .source_i(map_i.a_source), .type_i(map_i.a_type), .repeats_i(map_i.a_repeats),
-      .immediate_i(map_i.immediate), .memory_i(input_data_i), .work_i(g_work[0].data),
+      .immediate_i(map_i.immediate), .memory_i(input_data_i), .work_i(work_data_i[0+:Lanes*32]),
       .valid_o(a_valid), .words_o(a)
   );
   takt_alu_operand #(.Lanes(Lanes)) b_operand (
       .clk_i, .rst_i, .read_i(reading_q), .address_i(b_address), .zero_i(1'b0),
       .source_i(map_i.b_source), .type_i(map_i.b_type), .repeats_i(map_i.b_repeats),
-      .immediate_i(map_i.immediate), .memory_i(weights_data_i), .work_i(g_work[1].data),
+      .immediate_i(map_i.immediate), .memory_i(weights_data_i), .work_i(work_data_i[Lanes*32+:Lanes*32]),
       .valid_o(b_valid), .words_o(b)
   );
   takt_alu_lanes #(.Lanes(Lanes)) lanes (
