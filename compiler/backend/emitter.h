@@ -54,6 +54,7 @@ class Emitter {
   /// Called once, when the program turns out to be long.
   std::function<void()> on_long_program;
   const Hardware& hardware() const { return hardware_; }
+  bool with_values() const { return with_values_; }
 
   /// Instructions from now on belong to this entry of Program::layers.
   void set_layer(std::uint32_t layer) { layer_ = layer; }

@@ -5,6 +5,7 @@
 #include "compiler/graph/traits.h"
 #include "isa/instructions/custom_function.h"
 #include "support/error.h"
+#include "compiler/backend/vector/rows.h"
 
 namespace takt::alu {
 namespace {
@@ -155,6 +156,7 @@ Needs needs(const Site& site, const op::Binary& binary) {
 void lower(Machine& machine, const Site& site, const op::Binary& binary) {
   const BinaryMethod method = method_of(site, binary.kind);
   if (method == BinaryMethod::Integers) return lower_on_integers(machine, site, binary);
+  if (binary.kind == BinaryKind::Multiply && multiply_by_rows(machine, site, binary)) return;
   Context& context = machine.context;
   std::vector<View> inputs;
   for (const TensorId id : site.node.inputs) {

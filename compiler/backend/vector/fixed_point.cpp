@@ -99,6 +99,16 @@ Value softmax_reciprocal(const Value& x) {
   return y + min(y, INT32_MAX - y);  // doubled, and saturated
 }
 
+Value inverse_square_root(const Value& x) {
+  // The best parabola is within 2.5%. A Newton step then takes 29 fraction bits, and leaves 26.
+  Value y = multiply_high(x, fixed(1.638568, 29)) + fixed(-3.285357, 29);
+  y = multiply_high(x, y) + fixed(2.670835, 29);
+  const auto improved = [&](const Value& guess) {
+    return multiply_high(guess, fixed(3, 27) - multiply_high(multiply_high(x, guess), guess));
+  };
+  return improved(improved(y) << (29 - kInverseRootBits));
+}
+
 double unary_table_entry(const op::Unary& unary, const Tensor& x, const Tensor& y,
                          std::int32_t stored, Rounding rounding) {
   using enum op::Unary::Kind;

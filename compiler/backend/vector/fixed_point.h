@@ -14,6 +14,10 @@ std::int32_t softmax_exponential(std::int32_t distance, double step);
 /// bits.
 Value softmax_reciprocal(const Value& x);
 
+/// 1 / sqrt(x) with kInverseRootBits fraction bits, within 2e-6, for x from 1/4 to 1 with 31.
+Value inverse_square_root(const Value& x);
+inline constexpr int kInverseRootBits = 26;
+
 /// The stored result for one stored input, which the caller saturates. It is TFLite's, or under
 /// Rounding::Even that of ONNX's DequantizeLinear, function and QuantizeLinear.
 double unary_table_entry(const op::Unary& unary, const Tensor& x, const Tensor& y,

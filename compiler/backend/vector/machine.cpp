@@ -2,31 +2,13 @@
 
 #include <algorithm>
 
-#include "compiler/backend/vector/staging.h"
+#include "compiler/backend/vector/buffer.h"
 #include "support/error.h"
 
 namespace takt::alu {
 
-/// A stretch of vector.work, or a load.
-struct Buffer {
-  Buffer(Machine& owner, std::int64_t size)
-      : machine(owner), bytes(size), in_rehearsal(owner.rehearsing_) {}
-  Buffer(const Buffer&) = delete;
-  Buffer& operator=(const Buffer&) = delete;
-  ~Buffer() { machine.used_.erase(address); }
-
-  Machine& machine;
-  std::int64_t bytes;
-  bool in_rehearsal;
-  std::int64_t address = -1;
-  std::vector<Machine::Step> steps;  // that will fill it
-  Staging staging;
-  std::array<Slot, 2> slots;  // in vector.input and vector.weights
-};
-
 namespace {
 
-constexpr std::int64_t kWord = 4;
 /// A burst costs about as much as this many beats more in the one before it.
 constexpr std::int64_t kBeatsWorthSkipping = 2;
 
@@ -124,14 +106,18 @@ std::int64_t Machine::place(Buffer& result) {
       }
     }
   }
+  return free_words(result.bytes);
+}
+
+std::int64_t Machine::free_words(std::int64_t bytes) {
   std::int64_t address = 0;
-  for (const auto& [start, bytes] : used_) {
-    if (address + result.bytes <= start) break;
-    address = start + bytes;
+  for (const auto& [start, taken] : used_) {
+    if (address + bytes <= start) break;
+    address = start + taken;
   }
   const std::int64_t capacity = context.hardware.capacity(Unit::Vector, Role::Work);
-  limit(address + result.bytes, capacity);
-  if (!rehearsing_ && address + result.bytes > capacity) {
+  limit(address + bytes, capacity);
+  if (!rehearsing_ && address + bytes > capacity) {
     refuse("its smallest tile needs more than {} words; raise vector.work_memory",
            capacity / kWord);
   }
@@ -158,14 +144,16 @@ Operand Machine::fetch(const Value& value, Role role, const Shape& shape) {
   return operand;
 }
 
+void Machine::rehearse_step(const Value& a, const Value& b) {
+  context.emitter.expect_instructions(++rehearsed_steps_, Unit::Vector);
+  // A table made before the rehearsal is as large whatever the tile.
+  if (a.source == Source::Memory && a.buffer->in_rehearsal) claim(Role::Input, a.buffer->bytes);
+  if (b.source == Source::Memory && b.buffer->in_rehearsal) claim(Role::Weights, b.buffer->bytes);
+}
+
 void Machine::run(const Step& step, Source target) {
   if (rehearsing_) {
-    context.emitter.expect_instructions(++rehearsed_steps_, Unit::Vector);
-    // A table made before the rehearsal is as large whatever the tile.
-    if (step.a.source == Source::Memory && step.a.buffer->in_rehearsal)
-      claim(Role::Input, step.a.buffer->bytes);
-    if (step.b.source == Source::Memory && step.b.buffer->in_rehearsal)
-      claim(Role::Weights, step.b.buffer->bytes);
+    rehearse_step(step.a, step.b);
     return;
   }
   const Operand a = fetch(step.a, Role::Input, step.y.shape);

@@ -3,12 +3,21 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 
 #include "compiler/backend/context.h"
 #include "compiler/backend/vector/map_loops.h"
 #include "compiler/backend/vector/value.h"
 
 namespace takt::alu {
+
+/// A ROW along the last axis of `x`, whose bytes are consecutive. `pass` has the settings, and a and
+/// b unless the Values have one for each row.
+struct RowWork {
+  RowPass pass;
+  Value x, w, a, b;
+  std::optional<View> table, records;  // constants
+};
 
 class Machine {
  public:
@@ -39,6 +48,11 @@ class Machine {
   Value assemble(const Shape& shape, const std::vector<Piece>& pieces);
   static View layout(const Shape& shape);
 
+  /// A word for each row.
+  Value fold_rows(const RowWork& work);
+  /// A byte for each element. The last axis of `to` is consecutive too.
+  void store_rows(const RowWork& work, const View& to);
+
   /// Runs `work` without emitting anything, and returns the largest share that it needs of any
   /// memory. Operands and results get half a scratchpad, so that DMA overlaps arithmetic.
   double rehearse(const std::function<void()>& work);
@@ -59,9 +73,12 @@ class Machine {
   Value defer(const Shape& shape, ElementType type, std::vector<Step> steps);
   void settle();
   std::int64_t place(Buffer& result);
+  std::int64_t free_words(std::int64_t bytes);
   Slot claim(Role role, std::int64_t bytes);
   Operand fetch(const Value& value, Role role, const Shape& shape);
+  void rehearse_step(const Value& a, const Value& b);
   void run(const Step& step, Source target);
+  void run_rows(const RowWork& work, const View& y);
 
   /// The newest result waits for the next operation: if that stores it, it goes straight to
   /// vector.output, and otherwise it may take the place of an operand that has died meanwhile.

@@ -5,6 +5,7 @@
 #include "compiler/backend/vector/layers.h"
 #include "compiler/backend/vector/numbers.h"
 #include "compiler/graph/shapes.h"
+#include "compiler/backend/vector/byte_normalise.h"
 
 namespace takt::alu {
 namespace {
@@ -45,10 +46,14 @@ void normalise_in_floats(Machine& machine, const Site& site, const op::Normalise
 
 }  // namespace
 
-Needs needs(const Site&, const op::Normalise&) { return {AluBlock::Float}; }
+Needs needs(const Site& site, const op::Normalise& norm) {
+  const bool in_floats = site.has(AluBlock::Float) && !site.has(AluBlock::Normaliser);
+  return {normalises_bytes(site, norm) && !in_floats ? AluBlock::Normaliser : AluBlock::Float};
+}
 
 void lower(Machine& machine, const Site& site, const op::Normalise& norm) {
-  normalise_in_floats(machine, site, norm);
+  const bool in_floats = needs(site, norm)[0] == AluBlock::Float;
+  (in_floats ? normalise_in_floats : normalise_bytes)(machine, site, norm);
 }
 
 }  // namespace takt::alu

@@ -137,6 +137,7 @@ void for_each_tile(Machine& machine, const Space& space,
                    const std::function<void(const Tile&)>& kernel) {
   if (element_count(space.shape) == 0) return;
   const Hardware& hardware = machine.context.hardware;
+  const std::int64_t least = space.whole_rows ? space.shape.back() : 1;
   Shape box;
   const auto walk = [&] {
     Shape spans = box;
@@ -148,12 +149,12 @@ void for_each_tile(Machine& machine, const Space& space,
     });
   };
   for (std::int64_t budget = std::int64_t{1} << hardware.address_bits;;) {
-    box = choose_box(space, budget, hardware.bus_bytes);
+    box = choose_box(space, std::max(budget, least), hardware.bus_bytes);
     const std::int64_t elements = element_count(box);
     // Each tile is loaded and worked on at least, so there is no need to rehearse this many.
     machine.context.emitter.expect_instructions(2.0 * element_count(space.shape) / elements,
                                                 Unit::Vector);
-    const double demand = elements == 1 ? 0 : machine.rehearse(walk);
+    const double demand = elements == least ? 0 : machine.rehearse(walk);
     if (demand <= 1) break;
     const auto fitting = static_cast<std::int64_t>(static_cast<double>(elements) / demand);
     budget =

@@ -18,6 +18,7 @@ struct Space {
   std::vector<View> views;
   Shape shape;
   std::vector<bool> reduced;  // every tile spans these axes, in chunks if it must
+  bool whole_rows = false;    // no tile cuts the last axis
 };
 
 struct Tile {
