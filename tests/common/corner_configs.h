@@ -74,6 +74,10 @@ inline std::vector<std::string> random_settings(unsigned seed) {
     settings.insert(settings.end(), {module + ".table=true", module + ".parameter_memory=512"});
     if (module != "vector") pick(module + ".residual_memory", {0, 280});
   }
+  if (seed % 4 == 1) {
+    settings.insert(settings.end(),
+                    {"vector.rows=true", "vector.narrow_results=true", "vector.input_memory=4100"});
+  }
   return settings;
 }
 
