@@ -70,8 +70,8 @@ std::string operation_table() {
 std::string instruction_tables() {
   const Encoding encoding{Hardware(load_config("full_fp32"))};
   return opcode_table(encoding) + field_table<Transfer>(encoding) + field_table<Dot>(encoding) +
-         field_table<Map>(encoding) + field_table<Custom>(encoding) + field_table<Index>(encoding) + field_table<RowPass>(encoding) +
-         operation_table();
+         field_table<Map>(encoding) + field_table<Custom>(encoding) + field_table<Index>(encoding) +
+         field_table<RowPass>(encoding) + operation_table();
 }
 
 }  // namespace takt

@@ -100,7 +100,8 @@ void add_accesses(const Hardware& hardware, const Instruction&, const RowPass& r
                            {r.rows, stride}));
   };
   add(Role::Input, r.x, r.columns, r.x_row_stride);
-  if (r.load_table != 0) add(Role::Input, r.table, kRowTableWords * bytes_of(code(ElementType::I32)), 0);
+  if (r.load_table != 0)
+    add(Role::Input, r.table, kRowTableWords * bytes_of(code(ElementType::I32)), 0);
   if (r.term == code(RowTerm::Product))
     add(Role::Weights, r.w, r.w_repeats != 0 ? 1 : r.columns, r.w_row_stride);
   if (r.result == code(RowResult::ByColumn)) {

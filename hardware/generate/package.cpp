@@ -215,7 +215,8 @@ void add_rows(PackageText& out, const Hardware& hardware) {
   out.constant("RowShiftPosition", kRowShiftPosition);
   out.constant("RowTermCycles", kRowTermCycles);
   out.constant("LentLanes", std::max(1, hardware.row_lanes));
-  out.text += R"(  // ROW's operands for the multipliers and requantisers that WINDOW's engine lends it.
+  out.text +=
+      R"(  // ROW's operands for the multipliers and requantisers that WINDOW's engine lends it.
   typedef struct packed {
     logic lent;  // steady, as are all from by_row on
     logic [LentLanes*9-1:0] inputs;

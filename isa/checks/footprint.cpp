@@ -249,8 +249,10 @@ std::vector<Access> row_accesses(const RowPass& r) {
     for (const std::int32_t first : {r.a, r.b}) add(Role::Work, false, first, kWord, kWord);
   }
   if (r.result == code(RowResult::ByColumn))
-    add(Role::Parameters, false, r.parameters, r.columns * std::int64_t{sizeof(ChannelParameters)}, 0);
-  add(folds(r) ? Role::Work : Role::Output, true, r.y, folds(r) ? kWord : r.columns, r.y_row_stride);
+    add(Role::Parameters, false, r.parameters, r.columns * std::int64_t{sizeof(ChannelParameters)},
+        0);
+  add(folds(r) ? Role::Work : Role::Output, true, r.y, folds(r) ? kWord : r.columns,
+      r.y_row_stride);
   return accesses;
 }
 

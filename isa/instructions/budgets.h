@@ -28,8 +28,9 @@ static_assert(kUnitBits <= 4, "the Retired registers have room for 16 units");
 static_assert(kTypeBits <= 8, "a program file holds a type in a byte");
 static_assert(kMemoryCount <= 63, "the RTL's masks of scratchpads come from a signed 64-bit word");
 static_assert(kSelectorBits <= 8, "Memory and MapOperation are a byte");
-static_assert(code(Source::Counter) < 4 && code(Reduction::Maximum) < 4 && code(Rounding::Even) < 4 &&
- code(RowTerm::Entry) < 4 && code(RowResult::ByRow) < 4,
+static_assert(code(Source::Counter) < 4 && code(Reduction::Maximum) < 4 &&
+                  code(Rounding::Even) < 4 && code(RowTerm::Entry) < 4 &&
+                  code(RowResult::ByRow) < 4,
               "a Choice has two bits");
 static_assert(std::ranges::all_of(kOpcodes,
                                   [](const OpcodeInfo& row) { return &info(row.opcode) == &row; }),

@@ -160,31 +160,31 @@ inline constexpr int kIndexBytes = 4;
 // ROW makes a 32-bit term of each byte x in rows x columns, on as many lanes as WINDOW has
 // requantisers. It folds each row's terms into a word of vector.work, or requantises each term to a
 // byte of vector.output. Below, x and w have lost their zero points, and keep nine bits.
-#define TAKT_ROW_FIELDS(F)                                                                   \
-  F(term, Choice, "A RowTerm")                                                               \
-  F(result, Choice, "A RowResult")                                                           \
-  F(rounding, Choice, "A Rounding")                                                          \
-  F(columns, Count, "Elements in a row")                                                     \
-  F(rows, Count, "Rows")                                                                     \
-  F(x_type, Type, "int8 or uint8")                                                           \
-  F(x, Address, "First element, in vector.input")                                            \
-  F(x_row_stride, Offset, "Between rows")                                                    \
-  F(x_zero, ZeroPoint, "Subtracted from x")                                                  \
-  F(w_type, Type, "As for x")                                                                \
-  F(w_repeats, Flag, "Every column reads the row's first element")                           \
-  F(w, Address, "First element, in vector.weights")                                          \
-  F(w_row_stride, Offset, "Between rows")                                                    \
-  F(w_zero, ZeroPoint, "Subtracted from w")                                                  \
+#define TAKT_ROW_FIELDS(F)                                                                     \
+  F(term, Choice, "A RowTerm")                                                                 \
+  F(result, Choice, "A RowResult")                                                             \
+  F(rounding, Choice, "A Rounding")                                                            \
+  F(columns, Count, "Elements in a row")                                                       \
+  F(rows, Count, "Rows")                                                                       \
+  F(x_type, Type, "int8 or uint8")                                                             \
+  F(x, Address, "First element, in vector.input")                                              \
+  F(x_row_stride, Offset, "Between rows")                                                      \
+  F(x_zero, ZeroPoint, "Subtracted from x")                                                    \
+  F(w_type, Type, "As for x")                                                                  \
+  F(w_repeats, Flag, "Every column reads the row's first element")                             \
+  F(w, Address, "First element, in vector.weights")                                            \
+  F(w_row_stride, Offset, "Between rows")                                                      \
+  F(w_zero, ZeroPoint, "Subtracted from w")                                                    \
   F(per_row, Flag, "a and b are the addresses of consecutive words of vector.work, one a row") \
-  F(a, Word, "A factor or a multiplier")                                                     \
-  F(b, Word, "An offset, or a table's origin in bits 0 to 7 and a shift above them")         \
-  F(load_table, Flag, "First replace ROW's table")                                           \
-  F(table, Address, "The new table's first word, in vector.input")                           \
-  F(parameters, Address, "First column's record")                                            \
-  F(y, Address, "First result")                                                              \
-  F(y_row_stride, Offset, "Between rows")                                                    \
-  F(y_zero, ZeroPoint, "Added after requantising")                                           \
-  F(lowest, ZeroPoint, "Lower clamp")                                                        \
+  F(a, Word, "A factor or a multiplier")                                                       \
+  F(b, Word, "An offset, or a table's origin in bits 0 to 7 and a shift above them")           \
+  F(load_table, Flag, "First replace ROW's table")                                             \
+  F(table, Address, "The new table's first word, in vector.input")                             \
+  F(parameters, Address, "First column's record")                                              \
+  F(y, Address, "First result")                                                                \
+  F(y_row_stride, Offset, "Between rows")                                                      \
+  F(y_zero, ZeroPoint, "Added after requantising")                                             \
+  F(lowest, ZeroPoint, "Lower clamp")                                                          \
   F(highest, ZeroPoint, "Upper clamp")
 
 // CUSTOM streams consecutive elements through one of the custom module's functions.
@@ -288,8 +288,8 @@ inline constexpr std::array<OpcodeInfo, 11> kOpcodes{{
     {Opcode::Custom, "CUSTOM", Custom{}, bit(Unit::Custom), "Element-wise layer"},
     {Opcode::Index, "INDEX", Index{}, bit(Unit::Load), "Takes an offset for transfers from data",
      has_index},
-    {Opcode::Row, "ROW", RowPass{}, bit(Unit::Vector), "Softmax, normalisation and products of bytes",
-     has_rows},
+    {Opcode::Row, "ROW", RowPass{}, bit(Unit::Vector),
+     "Softmax, normalisation and products of bytes", has_rows},
 }};
 constexpr const OpcodeInfo& info(Opcode opcode) { return kOpcodes[static_cast<int>(opcode) - 1]; }
 
@@ -310,8 +310,9 @@ enum class Source : std::uint8_t { Memory, Work, Immediate, Counter };
 /// Affine is x * a + b, which wraps, with a's low kRowFactorBits. Square is x * x, and Product
 /// x * w. Entry is word (b - x) mod 256 of the table: of its second half for a Sum.
 enum class RowTerm : std::uint8_t { Affine, Square, Product, Entry };
-/// Sum wraps, and Maximum compares the terms' low nine bits. ByColumn requantises with each column's
-/// record. ByRow has no bias, the multiplier a, and the shift b >> 8, held to a narrow drain's range.
+/// Sum wraps, and Maximum compares the terms' low nine bits. ByColumn requantises with each
+/// column's record. ByRow has no bias, the multiplier a, and the shift b >> 8, held to a narrow
+/// drain's range.
 enum class RowResult : std::uint8_t { Sum, Maximum, ByColumn, ByRow };
 /// What the narrowest DSP slices take.
 inline constexpr int kRowFactorBits = 25;

@@ -15,7 +15,8 @@ constexpr std::int32_t kSmallestShift = -31;
 
 template <int kBits>
 constexpr std::int32_t low_bits(std::int32_t word) {
-  return static_cast<std::int32_t>(static_cast<std::uint32_t>(word) << (32 - kBits)) >> (32 - kBits);
+  return static_cast<std::int32_t>(static_cast<std::uint32_t>(word) << (32 - kBits)) >>
+         (32 - kBits);
 }
 
 /// A row of one operand, less its zero point.
@@ -74,7 +75,8 @@ class RowDatapath : public Datapath {
 
   void make_terms(const RowPass& r, const CentredBytes& x, std::int32_t a, std::int64_t b) {
     const auto fill = [&](const auto& term) {
-      for (std::size_t c = 0; c < terms_.size(); ++c) terms_[c] = static_cast<std::int32_t>(term(x[c]));
+      for (std::size_t c = 0; c < terms_.size(); ++c)
+        terms_[c] = static_cast<std::int32_t>(term(x[c]));
     };
     if (r.term == code(RowTerm::Square)) return fill([](std::int32_t v) { return v * v; });
     if (r.term == code(RowTerm::Affine))
@@ -86,13 +88,15 @@ class RowDatapath : public Datapath {
   void finish_row(const RowPass& r, std::int32_t a, std::int32_t b, std::uint8_t* y) {
     if (folds(r)) {
       const auto word = r.result == code(RowResult::Sum)
-              ? static_cast<std::int32_t>(std::accumulate(terms_.begin(), terms_.end(), std::int64_t{0}))
-              : low_bits<9>(std::ranges::max(terms_, {}, low_bits<9>));
+                            ? static_cast<std::int32_t>(
+                                  std::accumulate(terms_.begin(), terms_.end(), std::int64_t{0}))
+                            : low_bits<9>(std::ranges::max(terms_, {}, low_bits<9>));
       std::memcpy(y, &word, sizeof word);
       return;
     }
     if (r.result == code(RowResult::ByRow)) {
-      records_ = {{0, {a, std::clamp(b >> kRowShiftPosition, kSmallestShift, kLargestNarrowShift)}}};
+      records_ = {
+          {0, {a, std::clamp(b >> kRowShiftPosition, kSmallestShift, kLargestNarrowShift)}}};
     }
     requantise_rows({terms_.data(), 1, r.columns, r.columns}, records_,
                     {static_cast<Rounding>(r.rounding), r.y_zero, r.lowest, r.highest});

@@ -17,7 +17,8 @@ class RowDraw {
     const std::int64_t table_room = capacity(Role::Input) - kRowTableWords * kWord;
     pass_.load_table = table_room >= 0 && between(0, has_table ? 15 : 1) == 0;
     pass_.table = pass_.load_table != 0 ? between(0, table_room) : 0;
-    pass_.term = between(0, code(has_table || pass_.load_table ? RowTerm::Entry : RowTerm::Product));
+    pass_.term =
+        between(0, code(has_table || pass_.load_table ? RowTerm::Entry : RowTerm::Product));
     pass_.result = between(0, code(RowResult::ByRow));
     pass_.rounding = between(0, code(Rounding::Even));
     pass_.columns = between(1, std::min<std::int64_t>(3 * hardware_.row_lanes + 2, record_count()));
@@ -35,7 +36,9 @@ class RowDraw {
     return static_cast<int>(low + static_cast<std::int64_t>(random_() % (high - low + 1)));
   }
   std::int64_t capacity(Role role) const { return hardware_.capacity(Unit::Vector, role); }
-  std::int64_t record_count() const { return capacity(Role::Parameters) / sizeof(ChannelParameters); }
+  std::int64_t record_count() const {
+    return capacity(Role::Parameters) / sizeof(ChannelParameters);
+  }
   int byte_type() { return code(between(0, 1) == 0 ? ElementType::I8 : ElementType::U8); }
 
   /// The first element and a stride of either sign, for rows of `run` within `room`.
@@ -91,7 +94,8 @@ class RowDraw {
         alignment * between(0, (capacity(Role::Parameters) - std::ssize(bytes)) / alignment);
     for (std::size_t at = 0; at < bytes.size(); at += sizeof(ChannelParameters)) {
       const ChannelParameters record{
-          random_lane_word(random_), {random_lane_word(random_), between(-31, kLargestNarrowShift)}};
+          random_lane_word(random_),
+          {random_lane_word(random_), between(-31, kLargestNarrowShift)}};
       std::memcpy(&bytes[at], &record, sizeof record);
     }
     return bytes;

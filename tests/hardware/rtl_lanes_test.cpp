@@ -3,8 +3,8 @@
 #include "isa/config/config_file.h"
 #include "isa/program/disassembler.h"
 #include "tests/common/random_lanes.h"
-#include "tests/hardware/unit_pair.h"
 #include "tests/common/random_rows.h"
+#include "tests/hardware/unit_pair.h"
 
 namespace takt {
 namespace {
@@ -83,10 +83,11 @@ TEST_CASE("ROW's RTL matches its datapath in bytes and cycles") {
        {{"vector.lanes=4", "vector.requantisers=2", "wide_memories=true", "bus.bits=128",
          "conv.requantisers=1"},
         true}}));
-  settings.insert(settings.begin(),
-                  {"data_type=int8", "vector.rows=true", "vector.narrow_results=true",
-                   "vector.input_memory=2100", "vector.weight_memory=130", "vector.output_memory=400",
-                   "vector.parameter_memory=24", "vector.work_memory=" + std::to_string(kWords)});
+  settings.insert(
+      settings.begin(),
+      {"data_type=int8", "vector.rows=true", "vector.narrow_results=true",
+       "vector.input_memory=2100", "vector.weight_memory=130", "vector.output_memory=400",
+       "vector.parameter_memory=24", "vector.work_memory=" + std::to_string(kWords)});
   test::UnitPair pair(load_config("default", settings), Unit::Vector, through_yosys);
   bool has_table = false;
   for (int i = 0; i < 2000; ++i) {
@@ -97,8 +98,8 @@ TEST_CASE("ROW's RTL matches its datapath in bytes and cycles") {
     }
     const auto [pass, records] = test::random_row_case(pair.hardware, has_table, pair.random);
     has_table = has_table || pass.load_table != 0;
-    std::ranges::copy(records,
-                      &pair.scratchpads[memory_of(Unit::Vector, Role::Parameters)][pass.parameters]);
+    std::ranges::copy(
+        records, &pair.scratchpads[memory_of(Unit::Vector, Role::Parameters)][pass.parameters]);
     pair.load(Role::Parameters);
     const Instruction instruction{Opcode::Row, Unit::Vector, pass};
     INFO(disassemble(instruction));

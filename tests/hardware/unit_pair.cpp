@@ -87,7 +87,10 @@ void UnitPair::load(Role role) {
 
 void UnitPair::run(const Instruction& instruction) {
   const bool is_dot = std::holds_alternative<Dot>(instruction.operands);
-  (is_dot ? engine_ : instruction.opcode == Opcode::Row ? rows_ : lanes_)->execute(instruction, scratchpads);
+  (is_dot                              ? engine_
+   : instruction.opcode == Opcode::Row ? rows_
+                                       : lanes_)
+      ->execute(instruction, scratchpads);
   const Bytes operands = operand_bits(hardware, instruction);
   rtl_.port(unit_ == Unit::Custom ? "custom_i" : "dot_i").set_bytes(operands);
   if (unit_ == Unit::Vector) {

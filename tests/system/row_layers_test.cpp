@@ -63,14 +63,16 @@ TEST_CASE_METHOD(VectorCase, "normalised bytes are the true values, rounded") {
 }
 
 TEST_CASE_METHOD(VectorCase, "bytes are normalised along any axes, and without a gain") {
-  const std::vector<int> axes = GENERATE(values<std::vector<int>>({{1}, {2, 3}, {1, 2, 3}, {0, 3}}));
+  const std::vector<int> axes =
+      GENERATE(values<std::vector<int>>({{1}, {2, 3}, {1, 2, 3}, {0, 3}}));
   const Format unsigned_bytes{ElementType::U8, Quantisation{{0.1F}, {77}}};
   const TensorId x = input({2, 9, 7, 33}, unsigned_bytes);
   check({add(op::Normalise{axes, true, 1e-5F}, {x}, int8(0.02F, 3))});
 }
 
 TEST_CASE_METHOD(VectorCase, "products of bytes broadcast along rows, columns and planes") {
-  const Shape other = GENERATE(values<Shape>({{3, 5, 37}, {3, 5, 1}, {5, 37}, {3, 1, 37}, {3, 1, 1}}));
+  const Shape other =
+      GENERATE(values<Shape>({{3, 5, 37}, {3, 5, 1}, {5, 37}, {3, 1, 37}, {3, 1, 1}}));
   std::vector inputs{input({3, 5, 37}, int8(0.05F, -20)), input(other, int8(0.02F, 31))};
   if (GENERATE(false, true)) std::ranges::reverse(inputs);
   check({add(op::Binary{op::Binary::Kind::Multiply}, inputs, int8(0.1F, 4))});

@@ -48,10 +48,10 @@ std::vector<Array> VectorCase::check(std::vector<TensorId> outputs, double integ
                   {"vector.lanes=4", "vector.input_memory=1024", "vector.weight_memory=256",
                    "vector.output_memory=200", "vector.work_memory=96", "bus.bits=32"}),
       load_config("kv260", {"vector.fp32=true", "conv.lrn=true", "conv.segmentation=true"}),
-      load_config("full_int8", {"vector.rows=true", "vector.narrow_results=true", "vector.lanes=5",
-                                "vector.requantisers=3", "vector.input_memory=4096",
-                                "vector.output_memory=500", "vector.parameter_memory=21",
-                                "vector.work_memory=96"})};
+      load_config("full_int8",
+                  {"vector.rows=true", "vector.narrow_results=true", "vector.lanes=5",
+                   "vector.requantisers=3", "vector.input_memory=4096", "vector.output_memory=500",
+                   "vector.parameter_memory=21", "vector.work_memory=96"})};
   const Graph graph = std::move(builder).finish("case", std::move(outputs));
   const std::vector<Array> expected = interpret(graph, inputs_);
   std::vector<Array> first;

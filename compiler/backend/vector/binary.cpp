@@ -2,10 +2,10 @@
 #include "compiler/backend/vector/integer_math.h"
 #include "compiler/backend/vector/layers.h"
 #include "compiler/backend/vector/numbers.h"
+#include "compiler/backend/vector/rows.h"
 #include "compiler/graph/traits.h"
 #include "isa/instructions/custom_function.h"
 #include "support/error.h"
-#include "compiler/backend/vector/rows.h"
 
 namespace takt::alu {
 namespace {

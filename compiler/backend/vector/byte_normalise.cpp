@@ -39,7 +39,8 @@ class ByteNormaliser {
 
   /// What the sums count from.
   std::int32_t origin() const {
-    return centres_ ? static_cast<std::int32_t>(info(site_.x.type).lowest) + 128 : site_.x.zero_point();
+    return centres_ ? static_cast<std::int32_t>(info(site_.x.type).lowest) + 128
+                    : site_.x.zero_point();
   }
 
   /// (x - origin) * factor + offset is the term.
@@ -49,7 +50,8 @@ class ByteNormaliser {
   RowLine line_for(const Value& sum, Value squares) const {
     const int headroom = kTermBits - bits_for(std::int64_t{length_} << (centres_ ? 14 : 16));
     if (!centres_) {
-      const Value factor = inverse_deviation(squares << std::max(headroom, 0), std::max(headroom, 0));
+      const Value factor =
+          inverse_deviation(squares << std::max(headroom, 0), std::max(headroom, 0));
       return {factor, factor & 0};
     }
     // About the nearest whole mean, the squares are exact, and what is left cannot cancel them.
@@ -67,8 +69,8 @@ class ByteNormaliser {
 
   ChannelParameters record(std::int64_t column) const {
     // The bias joins the term before it is scaled, which a gain of nothing would not survive.
-    const double gain = std::copysign(std::max(std::abs(gain_of(column)), least_gain(column)),
-                                      gain_of(column));
+    const double gain =
+        std::copysign(std::max(std::abs(gain_of(column)), least_gain(column)), gain_of(column));
     const double factor = std::clamp(std::ldexp(gain, -fraction_), -0.999, 0.999);
     return {saturate_i32(std::llround(bias_of(column) / factor)), scale_from(factor)};
   }
@@ -100,8 +102,9 @@ class ByteNormaliser {
   Value inverse_deviation(const Value& squares, int point) const {
     const double epsilons = std::ldexp(epsilon_ * length_, point);
     const int dropped = std::clamp(std::ilogb(epsilons + 1) + 2 - kTermBits, 0, 31);
-    const Value total = (squares >> dropped) +
-        static_cast<std::int32_t>(std::clamp(std::round(std::ldexp(epsilons, -dropped)), 1.0, 0x1p29));
+    const Value total =
+        (squares >> dropped) + static_cast<std::int32_t>(std::clamp(
+                                   std::round(std::ldexp(epsilons, -dropped)), 1.0, 0x1p29));
     // An even shift brings it to [2^29, 2^31).
     const Value pairs = (apply(MapOperation::LeadingZeros, total, 0, ElementType::I32) - 1) >> 1;
     Value inverse = inverse_square_root(total << (pairs + pairs));
@@ -152,8 +155,8 @@ void normalise_by_lanes(Machine& machine, const Site& site, const op::Normalise&
   const Shape shape = gain_shape(norm, site.x.shape);
   const auto add_view = [&](const auto& part) {
     const auto entry = [&](std::int64_t column) { return part(numbers.record(column)); };
-    views.push_back(
-        *make_table(machine.context, ElementType::I32, element_count(shape), entry).reshaped(shape));
+    views.push_back(*make_table(machine.context, ElementType::I32, element_count(shape), entry)
+                         .reshaped(shape));
   };
   add_view([](const ChannelParameters& record) { return record.bias; });
   add_view([](const ChannelParameters& record) { return record.scale.multiplier; });
@@ -162,7 +165,9 @@ void normalise_by_lanes(Machine& machine, const Site& site, const op::Normalise&
   for_each_tile(machine, Space::simplified(views, norm.axes), [&](const Tile& tile) {
     const auto centred = [&](const Tile& chunk) { return chunk.load(0) - numbers.origin(); };
     const Value kept = tile.is_one_chunk() ? centred(tile) : Value();
-    const auto read = [&](const Tile& chunk) { return tile.is_one_chunk() ? kept : centred(chunk); };
+    const auto read = [&](const Tile& chunk) {
+      return tile.is_one_chunk() ? kept : centred(chunk);
+    };
     const Value sum = norm.centres ? tile.reduce(operator+, read) : Value();
     const auto line = numbers.line_for(sum, tile.reduce(operator+, [&](const Tile& chunk) {
       const Value x = read(chunk);

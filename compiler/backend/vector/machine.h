@@ -11,8 +11,8 @@
 
 namespace takt::alu {
 
-/// A ROW along the last axis of `x`, whose bytes are consecutive. `pass` has the settings, and a and
-/// b unless the Values have one for each row.
+/// A ROW along the last axis of `x`, whose bytes are consecutive. `pass` has the settings, and a
+/// and b unless the Values have one for each row.
 struct RowWork {
   RowPass pass;
   Value x, w, a, b;

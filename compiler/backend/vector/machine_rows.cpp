@@ -27,7 +27,9 @@ void emit_rows(Emitter& emitter, RowPass pass, RowViews views) {
   std::int64_t rows = 1;
   for (int axis = views.x.rank() - 2; axis >= 0; --axis) {
     if (shape[axis] == 1) continue;
-    const auto continues = [&](const View* v) { return v->strides[axis] == v->strides[inner] * rows; };
+    const auto continues = [&](const View* v) {
+      return v->strides[axis] == v->strides[inner] * rows;
+    };
     if (inner >= 0 && (!std::ranges::all_of(all, continues) ||
                        rows * shape[axis] > emitter.hardware().largest_count())) {
       break;
@@ -37,7 +39,9 @@ void emit_rows(Emitter& emitter, RowPass pass, RowViews views) {
     rows *= shape[axis];
   }
   for_each_box(shape, box, [&](const Shape& start, const Shape& counts) {
-    const auto first = [&](const View& v) { return static_cast<std::int32_t>(v.box(start, counts).address); };
+    const auto first = [&](const View& v) {
+      return static_cast<std::int32_t>(v.box(start, counts).address);
+    };
     const auto stride = [&](const View& v) {
       return static_cast<std::int32_t>(inner < 0 ? 0 : v.strides[inner]);
     };
@@ -56,7 +60,8 @@ void emit_rows(Emitter& emitter, RowPass pass, RowViews views) {
 std::int32_t on_chip(Emitter& emitter, const View& constant, Role role) {
   Slot& slot = emitter.shared(fmt::format("ROW's constant at {}", constant.address)).slot;
   if (!emitter.intact(slot)) {
-    slot = emitter.allocate(memory_of(Unit::Vector, role), constant.size() * size_of(constant.type));
+    slot =
+        emitter.allocate(memory_of(Unit::Vector, role), constant.size() * size_of(constant.type));
     emitter.load(constant, slot.memory, slot.address);
   }
   return slot.address;
@@ -78,7 +83,8 @@ void Machine::run_rows(const RowWork& work, const View& y) {
     pass.table = on_chip(emitter, *work.table, Role::Input);
   }
   // A braced list is evaluated in order.
-  const RowViews views{fetch(work.x, Role::Input, shape).view, fetch(work.w, Role::Weights, shape).view,
+  const RowViews views{fetch(work.x, Role::Input, shape).view,
+                       fetch(work.w, Role::Weights, shape).view,
                        fetch(work.a, Role::Work, shape).view, fetch(work.b, Role::Work, shape).view,
                        y.broadcast(shape)};
   pass.x_type = code(views.x.type);

@@ -1,11 +1,11 @@
 // LayerNorm and RMSNorm in floats. A row that fits the scratchpads is read once.
 #include <utility>
 
+#include "compiler/backend/vector/byte_normalise.h"
 #include "compiler/backend/vector/float_math.h"
 #include "compiler/backend/vector/layers.h"
 #include "compiler/backend/vector/numbers.h"
 #include "compiler/graph/shapes.h"
-#include "compiler/backend/vector/byte_normalise.h"
 
 namespace takt::alu {
 namespace {

@@ -58,7 +58,8 @@ bool multiply_by_rows(Machine& machine, const Site& site, const op::Binary& prod
                          context.view(site.node.inputs[1])});
   const int x = has_consecutive_rows(space.views[1], space) ? 1 : 2, w = 3 - x;
   const View& factors = space.views[w];
-  if (!has_consecutive_rows(space.views[0], space) || !has_consecutive_rows(space.views[x], space) ||
+  if (!has_consecutive_rows(space.views[0], space) ||
+      !has_consecutive_rows(space.views[x], space) ||
       (factors.shape.back() > 1 && factors.strides.back() != 0 && factors.strides.back() != 1)) {
     return false;
   }

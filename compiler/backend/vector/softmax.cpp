@@ -5,9 +5,9 @@
 #include "compiler/backend/vector/float_math.h"
 #include "compiler/backend/vector/layers.h"
 #include "compiler/backend/vector/numbers.h"
+#include "compiler/backend/vector/rows.h"
 #include "support/error.h"
 #include "support/integer.h"
-#include "compiler/backend/vector/rows.h"
 
 namespace takt::alu {
 namespace {
@@ -110,9 +110,9 @@ struct ByteSoftmax {
 bool softmax_by_rows(Machine& machine, const Site& site, const op::Softmax& softmax,
                      const ByteSoftmax& numbers) {
   Context& context = machine.context;
-  const auto space = as_rows(site.hardware,
-                             {context.view(site.node.inputs[0]), context.view(site.node.outputs[0])},
-                             {softmax.axis});
+  const auto space = as_rows(
+      site.hardware, {context.view(site.node.inputs[0]), context.view(site.node.outputs[0])},
+      {softmax.axis});
   const bool holds_table = site.hardware.capacity(Unit::Vector, Role::Input) / 2 >=
                            std::int64_t{kRowTableWords} * size_of(ElementType::I32);
   if (!space || !holds_table || softmax.logarithm || numbers.may_overflow) return false;
@@ -137,8 +137,11 @@ bool softmax_by_rows(Machine& machine, const Site& site, const op::Softmax& soft
     const Value x = tile.load(0);
     const Value largest = machine.fold_rows(
         {.pass = folding(RowTerm::Affine, RowResult::Maximum, lowest), .x = x, .table = table});
-    const auto [multiplier, shift] = numbers.scale_for(machine.fold_rows(
-        {.pass = folding(RowTerm::Entry, RowResult::Sum, lowest), .x = x, .a = largest, .b = largest}));
+    const auto [multiplier, shift] = numbers.scale_for(
+        machine.fold_rows({.pass = folding(RowTerm::Entry, RowResult::Sum, lowest),
+                           .x = x,
+                           .a = largest,
+                           .b = largest}));
     const Value packed = largest - (shift << kRowShiftPosition);
     machine.store_rows({.pass = results, .x = x, .a = multiplier, .b = packed}, tile.part(1));
   });

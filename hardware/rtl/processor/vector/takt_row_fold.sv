@@ -25,7 +25,7 @@ module takt_row_fold #(
   endfunction
 
   wire [31:0] nothing = {23'd0, maximum_i, 8'd0};
-  for (genvar i = 1; i < 2 * Leaves; i++) begin : g_node
+  for (genvar i = 2 * Leaves - 1; i > 0; i--) begin : g_node
     logic [31:0] word;
     if (i < Leaves) begin : g_inner
       always_ff @(posedge clk_i) word <= joined(g_node[2*i].word, g_node[2*i+1].word);
