@@ -21,7 +21,8 @@ mma.input_memory, mma.weight_memory: {from: 16384, to: 524288, times: 2}
 mma.output_memory: {from: 16384, to: 262144, times: 2}
 vector.lanes: {from: 1, to: 64, times: 2}
 vector.alu_lanes: [1, 2, 4, 8, 16]
-vector.requantisers: [1, 2, 4, 8]
+vector.requantisers: [1, 2, 4, 8, 16]
+vector.rows: [false, true]
 vector.input_memory, vector.output_memory, vector.weight_memory, vector.work_memory:
   - [512, 512, 512, 512]
   - [4096, 2048, 2048, 1024]
