@@ -25,6 +25,8 @@ std::string enumerator_name(const FieldInfo& field, Opcode opcode, std::int64_t 
   }
   if (field.name.ends_with("_source")) return pick({"memory", "work", "immediate", "counter"});
   if (field.name == "reduction") return pick({"weighted", "sum", "maximum"});
+  if (field.name == "term") return pick({"affine", "square", "product", "entry"});
+  if (field.name == "result") return pick({"sum", "maximum", "by_column", "by_row"});
   if (field.name == "lookup") return pick({"none", "table", "residual"});
   if (field.name == "rounding") return pick({"double", "single", "even"});
   if (field.name == "function") return pick({"addition", "multiplication"});

@@ -81,7 +81,7 @@ TEST_CASE("ROW's RTL matches its datapath in bytes and cycles") {
   auto [settings, through_yosys] = GENERATE(table<LaneSettings, bool>(
       {{{"vector.lanes=7", "vector.requantisers=5", "vector.alu_lanes=2", "bus.bits=32"}, false},
        {{"vector.lanes=4", "vector.requantisers=2", "wide_memories=true", "bus.bits=128",
-         "conv.requantisers=1"},
+         "conv.requantisers=1", "board=zc706"},
         true}}));
   settings.insert(
       settings.begin(),

@@ -78,6 +78,12 @@ TEST_CASE_METHOD(VectorCase, "products of bytes broadcast along rows, columns an
   check({add(op::Binary{op::Binary::Kind::Multiply}, inputs, int8(0.1F, 4))});
 }
 
+TEST_CASE_METHOD(VectorCase, "a softmax reads rows that lie in groups with gaps between") {
+  const TensorId heads =
+      add(op::Slice{{0, 0, 0}, {1, 1, 1}, {11, 4, 16}}, {input({11, 9, 16}, int8(0.1F, 4))});
+  check({add(op::Softmax{2}, {heads}, int8(1.0F / 256, -128))});
+}
+
 TEST_CASE("ROW takes softmax, normalisation and products on every lane") {
   constexpr std::int64_t kRows = 256, kColumns = 256;
   const auto [operation, passes] =

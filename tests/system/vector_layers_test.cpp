@@ -163,7 +163,7 @@ TEST_CASE_METHOD(VectorCase, "binary layers broadcast") {
   }
 }
 
-TEST_CASE_METHOD(VectorCase, "softmax and reductions run along any axis") {
+TEST_CASE_METHOD(VectorCase, "softmax and the index of the best run along any axis") {
   for (const Shape& shape : {Shape{3, 10, 21}, Shape{1, 2, 4200}}) {
     for (const int axis : {0, 1, 2}) {
       CAPTURE(shape, axis);
@@ -181,8 +181,12 @@ TEST_CASE_METHOD(VectorCase, "softmax and reductions run along any axis") {
       }
     }
   }
+}
+
+TEST_CASE_METHOD(VectorCase, "reductions run along any axes") {
   for (const int kind : {0, 1, 2, 3}) {
-    for (const std::vector<int>& axes : {std::vector{1}, std::vector{0, 2}, std::vector{0, 1, 2}}) {
+    for (const std::vector<int>& axes :
+         {std::vector{1}, std::vector{2}, std::vector{0, 2}, std::vector{0, 1, 2}}) {
       CAPTURE(kind, axes);
       for (const auto& [x, y] :
            {kBothFloat, Formats{int8(0.1F, -9), int8(kind == 1 ? 30 : 0.11F, 2)}}) {

@@ -138,7 +138,7 @@ void normalise_by_rows(Machine& machine, const Site& site, const op::Normalise& 
   RowPass results = requantising(RowTerm::Affine, RowResult::ByColumn, site.y);
   results.x_zero = numbers.origin();
   for_each_tile(machine, space, [&](const Tile& tile) {
-    const Value x = tile.load(0);
+    const Value x = tile.load_rows(0);
     const auto sum_of = [&](RowTerm term) {
       return machine.fold_rows({folding(term, RowResult::Sum, numbers.origin()), x});
     };

@@ -27,7 +27,15 @@ View Machine::layout(const Shape& shape) {
 }
 
 Value Machine::load(const View& from) {
-  Staging staging = stage(from, kBeatsWorthSkipping * context.hardware.bus_bytes);
+  return staged(from, kBeatsWorthSkipping * context.hardware.bus_bytes);
+}
+
+Value Machine::load_rows(const View& from) {
+  return from.rank() > 2 ? staged(from, 0) : load(from);
+}
+
+Value Machine::staged(const View& from, std::int64_t largest_gap) {
+  Staging staging = stage(from, largest_gap);
   Value value(this, Source::Memory, std::move(staging.on_chip),
               std::make_shared<Buffer>(*this, staging.bytes));
   value.buffer->staging = std::move(staging);

@@ -30,6 +30,8 @@ class Machine {
   /// A left operand is loaded into vector.input and a right one into vector.weights, when first
   /// used and again if it has been overwritten, so `from` must not change while the value lives.
   Value load(const View& from);
+  /// The same for ROW, which has one stride between rows, so gaps come along only between those.
+  Value load_rows(const View& from);
   /// Broadcasts, and saturates to the view's type.
   void store(Value value, const View& to);
   /// Each element's position along `axis`, which is no longer than a tile.
@@ -70,6 +72,7 @@ class Machine {
     View y;
   };
 
+  Value staged(const View& from, std::int64_t largest_gap);
   Value defer(const Shape& shape, ElementType type, std::vector<Step> steps);
   void settle();
   std::int64_t place(Buffer& result);

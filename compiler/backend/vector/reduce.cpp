@@ -3,6 +3,7 @@
 #include "compiler/backend/vector/integer_math.h"
 #include "compiler/backend/vector/layers.h"
 #include "compiler/backend/vector/numbers.h"
+#include "compiler/backend/vector/rows.h"
 #include "compiler/graph/traits.h"
 #include "support/error.h"
 #include "support/integer.h"
@@ -96,36 +97,39 @@ void lower(Machine& machine, const Site& site, const op::Reduce& reduce) {
   const Tile::Combine combine =
       sums ? operator+ : reduce.kind == Maximum || reduce.kind == ArgMax ? max : min;
   const std::int64_t count = element_count(site.x.shape) / element_count(site.y.shape);
-  const Space space = Space::simplified({stored_view(machine.context, site.node.inputs[0]),
-                                         stored_view(machine.context, site.node.outputs[0])},
-                                        reduce.axes);
-  for_each_tile(machine, space, [&](const Tile& tile) {
-    if (reduces_wide(site, reduce))
-      return store_wide(machine, wide_reduction(tile, reduce, count), tile.part(1));
-    const Value whole = tile.load(0);
-    const auto input = [&](const Tile& chunk) {
-      const Value x = tile.is_one_chunk() ? whole : chunk.load(0);
-      return integers ? x : to_real(x, site.x);
-    };
-    Value y = tile.reduce(combine, input);
-    if (gives_indices(reduce)) {
-      y = index_of_best(tile, reduce, [&](const Tile& chunk) {
-        return reduce.kind == ArgMax ? input(chunk) < y : y < input(chunk);
+  const std::vector views{stored_view(machine.context, site.node.inputs[0]),
+                          stored_view(machine.context, site.node.outputs[0])};
+  const bool suits_rows = integers && is_quantised_byte(site.x) && (sums || reduce.kind == Maximum);
+  const auto rows = suits_rows ? as_rows(site.hardware, views, reduce.axes) : std::nullopt;
+  const RowPass fold = folding(RowTerm::Affine, sums ? RowResult::Sum : RowResult::Maximum, 0);
+  for_each_tile(
+      machine, rows.value_or(Space::simplified(views, reduce.axes)), [&](const Tile& tile) {
+        if (reduces_wide(site, reduce))
+          return store_wide(machine, wide_reduction(tile, reduce, count), tile.part(1));
+        const Value whole = rows ? tile.load_rows(0) : tile.load(0);
+        const auto input = [&](const Tile& chunk) {
+          const Value x = tile.is_one_chunk() ? whole : chunk.load(0);
+          return integers ? x : to_real(x, site.x);
+        };
+        Value y = rows ? machine.fold_rows({fold, whole}) : tile.reduce(combine, input);
+        if (gives_indices(reduce)) {
+          y = index_of_best(tile, reduce, [&](const Tile& chunk) {
+            return reduce.kind == ArgMax ? input(chunk) < y : y < input(chunk);
+          });
+        } else if (!integers) {
+          y = to_stored(reduce.kind == Mean ? divide(y, static_cast<float>(count)) : y, site.y);
+        } else if (site.x.quantisation) {
+          const Scale scale = byte_scale(double{site.x.scale()} / site.y.scale());
+          const int bits = std::min(centred_bits(site.x) + bits_for(sums ? count - 1 : 0), 31);
+          y = y - static_cast<std::int32_t>(site.x.zero_point() * (sums ? count : 1));
+          y = rescaled(y, reduce.kind == Mean ? scale_of_mean(scale, count) : scale,
+                       site.rounding(), bits) +
+              site.y.zero_point();
+        } else if (sums) {
+          y = wrapped(y, site.y.type);
+        }
+        tile.store(std::move(y), 1);
       });
-    } else if (!integers) {
-      y = to_stored(reduce.kind == Mean ? divide(y, static_cast<float>(count)) : y, site.y);
-    } else if (site.x.quantisation) {
-      const Scale scale = byte_scale(double{site.x.scale()} / site.y.scale());
-      const int bits = std::min(centred_bits(site.x) + bits_for(sums ? count - 1 : 0), 31);
-      y = y - static_cast<std::int32_t>(site.x.zero_point() * (sums ? count : 1));
-      y = rescaled(y, reduce.kind == Mean ? scale_of_mean(scale, count) : scale, site.rounding(),
-                   bits) +
-          site.y.zero_point();
-    } else if (sums) {
-      y = wrapped(y, site.y.type);
-    }
-    tile.store(std::move(y), 1);
-  });
 }
 
 }  // namespace takt::alu

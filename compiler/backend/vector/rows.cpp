@@ -23,7 +23,9 @@ std::optional<Space> as_rows(const Hardware& hardware, std::vector<View> views,
   const std::int64_t longest =
       std::min({hardware.largest_count(), hardware.capacity(Unit::Vector, Role::Input) / 2,
                 hardware.capacity(Unit::Vector, Role::Output) / 2});
-  const auto suits = [&](const View& view) { return has_consecutive_rows(view, space); };
+  const auto suits = [&](const View& view) {
+    return view.shape.back() == 1 || has_consecutive_rows(view, space);
+  };
   if (std::ranges::count(space.reduced, true) != 1 || !space.reduced.back() ||
       space.shape.back() > longest || !std::ranges::all_of(space.views, suits)) {
     return std::nullopt;
@@ -73,7 +75,7 @@ bool multiply_by_rows(Machine& machine, const Site& site, const op::Binary& prod
   pass.a = scale.shift > kLargestNarrowShift ? INT32_MAX : scale.multiplier;
   pass.b = scale.shift * (1 << kRowShiftPosition);
   for_each_tile(machine, space, [&](const Tile& tile) {
-    RowWork work{pass, tile.load(x), tile.load(w)};
+    RowWork work{pass, tile.load_rows(x), tile.load_rows(w)};
     work.x.view = work.x.view.broadcast(tile.counts);
     machine.store_rows(work, tile.part(0));
   });

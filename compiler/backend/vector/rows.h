@@ -7,8 +7,8 @@
 
 namespace takt::alu {
 
-/// `views` as whole rows along `axes`, if the processor has ROW, a row is consecutive bytes in each
-/// view, and it fits the scratchpads.
+/// `views` as whole rows along `axes`, if the processor has ROW, a row is one element or
+/// consecutive bytes in each view, and it fits the scratchpads.
 std::optional<Space> as_rows(const Hardware& hardware, std::vector<View> views,
                              const std::vector<int>& axes);
 

@@ -134,7 +134,7 @@ bool softmax_by_rows(Machine& machine, const Site& site, const op::Softmax& soft
   RowPass results = requantising(RowTerm::Entry, RowResult::ByRow, site.y);
   results.x_zero = lowest;
   for_each_tile(machine, *space, [&](const Tile& tile) {
-    const Value x = tile.load(0);
+    const Value x = tile.load_rows(0);
     const Value largest = machine.fold_rows(
         {.pass = folding(RowTerm::Affine, RowResult::Maximum, lowest), .x = x, .table = table});
     const auto [multiplier, shift] = numbers.scale_for(

@@ -30,6 +30,7 @@ struct Tile {
   /// The tile's part of one of the space's views.
   View part(int view) const;
   Value load(int view) const { return machine.load(part(view)); }
+  Value load_rows(int view) const { return machine.load_rows(part(view)); }
   void store(Value value, int view) const { machine.store(std::move(value), part(view)); }
   /// Each element's index along an axis of the whole space.
   Value indices(int axis) const;

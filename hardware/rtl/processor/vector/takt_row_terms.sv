@@ -25,15 +25,18 @@ module takt_row_terms #(
     input  wire  [        Lanes*32-1:0] products_i,
     output logic [        Lanes*32-1:0] terms_o
 );
-  logic affine_q, multiplies_q, looks_up_q, sums_q, maximum_q, x_signed_q, w_signed_q;
+  logic affine_q, multiplies_q, looks_up_q, sums_q, maximum_q, x_signed_q, other_signed_q;
+  logic [8:0] other_zero_q;
+  wire multiplies = row_i.term == takt_pkg::TermProduct;
   always_ff @(posedge clk_i) begin
     affine_q <= row_i.term == takt_pkg::TermAffine;
-    multiplies_q <= row_i.term == takt_pkg::TermProduct;
+    multiplies_q <= multiplies;
     looks_up_q <= row_i.term == takt_pkg::TermEntry;
     sums_q <= row_i.result == takt_pkg::ResultSum;
     maximum_q <= row_i.result == takt_pkg::ResultMaximum;
     x_signed_q <= row_i.x_type == takt_pkg::TypeInt8;
-    w_signed_q <= row_i.w_type == takt_pkg::TypeInt8;
+    other_signed_q <= (multiplies ? row_i.w_type : row_i.x_type) == takt_pkg::TypeInt8;
+    other_zero_q <= multiplies ? row_i.w_zero : row_i.x_zero;
   end
 
   logic [3:0] valid_q;
@@ -51,29 +54,27 @@ module takt_row_terms #(
 
   for (genvar n = 0; n < Lanes; n++) begin : g_lane
     (* no_rw_check *) logic [31:0] words[takt_pkg::RowTableWords];
-    logic [8:0] x_q, w_q;
+    logic [8:0] x_q, other_q;
     logic [7:0] index_q;
     logic [31:0] read_entry_q, entry_q, product_q;
-    wire [7:0] x = x_i[n*8+:8], w = w_i[n*8+:8];
-    wire [8:0] other = !multiplies_q ? x_q : row_i.w_repeats ? g_lane[0].w_q : w_q;
+    wire [7:0] x = x_i[n*8+:8];
+    wire [7:0] other = !multiplies_q ? x : row_i.w_repeats ? w_i[7:0] : w_i[n*8+:8];
 
     always_ff @(posedge clk_i) begin
-      if (valid_q[3]) begin
-        // The smallest of nine bits leaves a maximum as it is.
-        if (absent_q[n]) terms_o[n*32+:32] <= {23'd0, maximum_q, 8'd0};
-        else terms_o[n*32+:32] <= offset_q + (looks_up_q ? entry_q : product_q);
-      end
+      // The smallest of nine bits leaves a maximum as it is.
+      if (absent_q[n]) terms_o[n*32+:32] <= {23'd0, maximum_q, 8'd0};
+      else if (valid_q[3]) terms_o[n*32+:32] <= offset_q + (looks_up_q ? entry_q : product_q);
       if (valid_q[2]) {entry_q, product_q} <= {read_entry_q, products_i[n*32+:32]};
       if (valid_q[1]) read_entry_q <= words[{sums_q, index_q}];
       if (table_write_i) words[table_index_i] <= table_word_i;
       if (valid_q[0]) begin
         inputs_o[n*9+:9] <= x_q;
-        factors_o[n*FactorBits+:FactorBits] <= affine_q ? a_q : {{(FactorBits - 9) {other[8]}}, other};
+        factors_o[n*FactorBits+:FactorBits] <= affine_q ? a_q : {{(FactorBits - 9) {other_q[8]}}, other_q};
         index_q <= b_q[7:0] - x_q[7:0];
       end
       if (valid_i) begin
         x_q <= {x_signed_q && x[7], x} - row_i.x_zero;
-        w_q <= {w_signed_q && w[7], w} - row_i.w_zero;
+        other_q <= {other_signed_q && other[7], other} - other_zero_q;
       end
     end
   end
