@@ -40,6 +40,10 @@ Transfer as_move(Opcode opcode, Transfer t) {
 
 }  // namespace
 
+bool takes_short_laps(const Hardware& hardware, double instructions) {
+  return has_loops(hardware) && (instructions >= kLongLayer || code_is_scarce(hardware));
+}
+
 void Emitter::notice_length(double instructions) {
   if (instructions >= kLongProgram && on_long_program) std::exchange(on_long_program, nullptr)();
 }

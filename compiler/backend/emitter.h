@@ -29,6 +29,10 @@ constexpr int slot_alignment(const Scratchpad& pad) {
   return pad.read_alignment > 4 ? pad.read_alignment : 4;
 }
 
+/// Whether a layer of so many instructions takes turns between two slots, and leaves the rest of a
+/// ring unused, so that it folds into loops.
+bool takes_short_laps(const Hardware& hardware, double instructions);
+
 /// Constants that one or more instructions read: packed in DRAM once, and loaded when not on chip.
 struct Packed {
   std::int64_t address = -1;

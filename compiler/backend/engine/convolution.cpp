@@ -108,9 +108,8 @@ void lower_convolution(Context& context, const Node& node, const op::Convolution
   }
   Destination destination = destination_of(context, node, units, arrange);
   const TensorId result = destination.epilogue->output(context.graph);
-  layer.overlaps_neighbour = units[0] == Unit::Vector
-                                 ? context.hardware.config.buffer_memory > 0
-                                 : is_beside_vector_layer(context, node.inputs[0], result);
+  layer.overlaps_neighbour =
+      units[0] == Unit::Vector || is_beside_vector_layer(context, node.inputs[0], result);
   if (units[0] == Unit::Vector && !destination.residual) {
     set_destination(layer, context, destination);
     run_depthwise(context, std::move(layer), node.inputs[0], result);

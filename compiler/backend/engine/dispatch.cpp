@@ -160,11 +160,7 @@ std::optional<Unit> run_linked(Context& context, std::span<const Unit> units, En
   if (!window) return std::nullopt;
   const TileCost a = TileCosts(hardware, best.unit, best.layer).chosen(best.tiling);
   const TileCost b = TileCosts(hardware, Unit::Vector, second.layer).chosen(*window);
-  // Layers that go through DRAM overlap too, but share the bus.
-  if (linked->estimated_cycles >= overlapped(std::max(a.compute, b.compute), a.bus() + b.bus()) +
-                                      a.first_load + a.last_store + b.first_load + b.last_store +
-                                      a.band)
-    return std::nullopt;
+  if (linked->estimated_cycles >= cycles_without_link(hardware, a, b)) return std::nullopt;
   emit_linked_tiles(context.emitter, best.unit, first, taker, *linked);
   return best.unit;
 }

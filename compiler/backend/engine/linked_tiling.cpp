@@ -2,10 +2,15 @@
 
 #include <algorithm>
 
+#include "compiler/backend/engine/size_descent.h"
 #include "compiler/backend/engine/tile_costs.h"
 
 namespace takt {
 namespace {
+
+/// The convolution after the pair is taken to be this share of the first. It is often as long, but
+/// seldom all free to overlap.
+constexpr double kNextLayerShare = 0.3;
 
 Tiling unchunked(const EngineLayer& layer, std::int64_t rows, std::int64_t columns,
                  std::int64_t channels, std::int64_t depth) {
@@ -42,8 +47,8 @@ class LinkedSearch {
         unit_(unit),
         first_(first),
         second_(second),
-        first_costs_(hardware, unit, first),
-        second_costs_(hardware, Unit::Vector, second) {}
+        first_costs_(hardware, unit, first, TileCosts::Link::Makes),
+        second_costs_(hardware, Unit::Vector, second, TileCosts::Link::Takes) {}
 
   std::optional<LinkedTiling> run() {
     const Shape& shape = second_.output.shape;
@@ -60,7 +65,8 @@ class LinkedSearch {
           rows = smaller_tile(shape[kRows], rows);
         // Once a tile is taller than wide, narrower ones only repeat more pixels.
         const bool tall = rows >= std::min(columns, shape[kRows]);
-        while (rows > 0 && consider(*tiling_of(rows, columns, channels)))
+        SizeDescent heights;
+        while (rows > 0 && heights.goes_on(consider(*tiling_of(rows, columns, channels))))
           rows = smaller_tile(shape[kRows], rows);
         if (tall) break;
       }
@@ -91,34 +97,34 @@ class LinkedSearch {
                    static_cast<double>(second_.input.shape[kRows + axis]);
   }
 
-  /// Returns whether it is the best so far.
-  bool consider(LinkedTiling tiling) {
+  TileEstimate consider(LinkedTiling tiling) {
     const Tiling& made = tiling.first;
     const double repeated = repeats(0, tiling.second.rows) * repeats(1, tiling.second.columns);
-    const double tiles = repeated * static_cast<double>(first_.output.size()) /
-                         static_cast<double>(made.rows * made.columns * made.channels);
-    const double link = repeated *
-                        static_cast<double>(first_.output.size() * size_of(first_.output.type)) /
-                        hardware_.bus_bytes;
-    const std::array firsts = first_costs_.of(made);
+    const Shape& shape = second_.output.shape;
+    const TileCosts::PixelTiles pixels{
+        static_cast<double>(shape[kBatch] * ceil_div(shape[kRows], tiling.second.rows) *
+                            ceil_div(shape[kColumns], tiling.second.columns)),
+        repeated * static_cast<double>(first_.output.size()) /
+            static_cast<double>(made.rows * made.columns * shape[kChannels])};
+    const double tiles =
+        pixels.count * static_cast<double>(ceil_div(shape[kChannels], made.channels));
+    const std::array firsts = first_costs_.of(made, pixels);
     const std::array seconds = second_costs_.of(tiling.second);
-    bool improved = false;
+    const BusEstimate& bus = first_costs_.bus();
+    TileEstimate estimate{.is_hopeless = true};
     for (std::size_t order = 0; order < firsts.size(); ++order) {
       const TileCost& a = firsts[order];
       const TileCost& b = seconds[order];
-      // The store unit drives the link too.
-      const std::array stages{repeated * a.compute, b.compute, link + b.outputs};
-      const double slowest = std::ranges::max(stages);
-      const double filling = (stages[0] + stages[1] + stages[2] - slowest) / std::max(tiles, 1.0);
+      const double transfers = bus.cycles(a.traffic() + b.traffic());
+      const double filling = (std::min(a.compute, b.compute) + bus.cycles(a.outputs)) / tiles;
       tiling.second.channels_outermost = b.channels_outermost;
       tiling.estimated_cycles =
-          overlapped(slowest, repeated * a.inputs + a.weights + b.weights + b.outputs) +
-          a.first_load + filling;
-      if (best_ && best_->estimated_cycles <= tiling.estimated_cycles) continue;
-      best_ = tiling;
-      improved = true;
+          overlapped(std::max(a.busy, b.busy), transfers) + a.first_load + filling + b.last_store;
+      if (!best_ || tiling.estimated_cycles < best_->estimated_cycles) best_ = tiling;
+      estimate.cycles = std::min(estimate.cycles, tiling.estimated_cycles);
+      estimate.is_hopeless &= std::max({a.compute, b.compute, transfers}) > best_->estimated_cycles;
     }
-    return improved;
+    return estimate;
   }
 
   const Hardware& hardware_;
@@ -135,6 +141,25 @@ std::optional<LinkedTiling> choose_linked_tiling(const Hardware& hardware, Unit 
                                                  const EngineLayer& first,
                                                  const EngineLayer& second) {
   return LinkedSearch(hardware, unit, first, second).run();
+}
+
+// They overlap band by band, and share the bus. The second also overlaps the convolution after it,
+// which the link would keep waiting.
+double cycles_without_link(const Hardware& hardware, const TileCost& first,
+                           const TileCost& second) {
+  const double next = kNextLayerShare * first.busy;
+  const double handover = first.last_store + second.first_load;
+  const double band = second.busy / second.bands;
+  const double second_starts =
+      first.busy * std::min(1.0, 1 / first.bands + 1 / second.bands) + handover;
+  const double second_ends =
+      std::max(second_starts + second.busy, first.busy + handover + band) + second.last_store;
+  const double next_starts = std::max(first.busy, second_starts + band + second.last_store);
+  const double next_ends = std::max(next_starts + next, second_ends + next / second.bands);
+  const Traffic traffic = (1 + kNextLayerShare) * first.traffic() + second.traffic();
+  return overlapped(next_ends, BusEstimate(hardware).cycles(traffic)) -
+         kNextLayerShare * overlapped(first.busy, first.transfers) + first.first_load +
+         second.last_store;
 }
 
 }  // namespace takt

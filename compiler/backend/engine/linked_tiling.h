@@ -1,7 +1,7 @@
 // Tiles for a convolution and the WINDOW layer that takes its results over the on-chip link.
 #pragma once
 
-#include "compiler/backend/engine/tiling.h"
+#include "compiler/backend/engine/tile_costs.h"
 
 namespace takt {
 
@@ -21,5 +21,8 @@ struct LinkedTiling {
 std::optional<LinkedTiling> choose_linked_tiling(const Hardware& hardware, Unit unit,
                                                  const EngineLayer& first,
                                                  const EngineLayer& second);
+
+/// What the same two layers add to a run if the tensor between them goes through memory.
+double cycles_without_link(const Hardware& hardware, const TileCost& first, const TileCost& second);
 
 }  // namespace takt

@@ -81,7 +81,6 @@ bool runs_on_vector_unit(const Context& context, const Node& node) {
 }
 
 bool is_beside_vector_layer(const Context& context, TensorId input, TensorId output) {
-  if (context.hardware.config.buffer_memory == 0) return false;
   std::vector<const Node*> beside{writer_of(context, input)};
   add_readers(context, output, beside);
   return std::ranges::any_of(beside, [&](const Node* node) {

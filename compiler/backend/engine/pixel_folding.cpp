@@ -8,8 +8,6 @@ namespace {
 
 /// A wider fold has more weights and more edges, so it must save this share of the cycles.
 constexpr double kLeastGain = 0.1;
-/// Beyond this, the drain binds whatever the channels.
-constexpr std::int64_t kWidestFold = 8;
 /// Edges take instructions of their own, which a row must be this many folded pixels long to repay.
 constexpr std::int64_t kLeastFoldedColumns = 4;
 

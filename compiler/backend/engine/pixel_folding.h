@@ -5,6 +5,9 @@
 
 namespace takt {
 
+/// Beyond this, the drain binds whatever the channels.
+inline constexpr std::int64_t kWidestFold = 8;
+
 /// For DOT in integers: the layer whose every pixel is several columns of this one's, with zeros
 /// among its weights. Nothing unless that takes fewer steps.
 std::optional<EngineLayer> with_folded_pixels(const Engine& engine, EngineLayer layer);

@@ -43,7 +43,7 @@ Share best_share(const Hardware& hardware, const EngineLayer& layer, double arra
   const Shape& shape = layer.output.shape;
   const auto real = [](std::int64_t n) { return static_cast<double>(n); };
   // The neighbours write the input and read the output over the same link.
-  const double link_alone = alone.inputs + alone.outputs;
+  const double link_alone = bus.cycles(alone.inputs + alone.outputs);
 
   Share best;
   double least = (1 - kLeastSaving) * std::max(alone.compute, array_busy);

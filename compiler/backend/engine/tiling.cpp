@@ -1,13 +1,21 @@
 #include "compiler/backend/engine/tiling.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "compiler/backend/emitter.h"
+#include "compiler/backend/engine/size_descent.h"
 #include "compiler/backend/engine/tile_costs.h"
 #include "isa/instructions/latency.h"
 
 namespace takt {
 namespace {
+
+/// A tile that fills half of a memory, and takes this many times its products' cycles, may gain
+/// from the other half.
+constexpr double kCramped = 1.2;
+/// Smaller tiles can stay on chip where larger ones do not, so they may recover a little.
+constexpr double kHopeless = 1.1;
 
 class TilingSearch {
  public:
@@ -27,16 +35,13 @@ class TilingSearch {
         most_features_(most_features(hardware, unit)) {}
 
   std::optional<Tiling> run() {
-    const bool dilated = window_.dilation != op::Pair{1, 1};
-    // Half of each memory lets transfers hide; all of it is the last resort.
-    for (share_ = 2; share_ > 0 && !best_; --share_) {
+    // Half of each memory lets transfers hide. All of one may still be better than a cramped tile.
+    for (share_ = 2; share_ > 0 && (!best_ || is_cramped_); --share_) {
+      tried_halves_ = best_.has_value();
       op::Pair kernel = window_.kernel;
-      while (true) {
-        try_kernel_chunk(kernel);
-        // A whole kernel is best, unless it leaves no room for a whole group of channels.
-        const bool fills_threads =
-            best_ && best_->channels >= std::min<std::int64_t>(channels_, engine_.threads);
-        if ((fills_threads && !dilated) || kernel == op::Pair{1, 1}) break;
+      for (SizeDescent descent;
+           descent.goes_on(try_kernel_chunk(kernel)) && kernel != op::Pair{1, 1};) {
+        if (!may_gain_by_chunks()) break;
         std::int64_t& halved = kernel[0] > 1 ? kernel[0] : kernel[1];
         halved = ceil_div(halved, 2);
       }
@@ -46,37 +51,52 @@ class TilingSearch {
 
  private:
   std::int64_t room(Role role) const {
-    // A table comes through the other half of the parameters.
-    const bool whole = share_ == 1 && !(role == Role::Parameters && layer_.table);
+    // A table comes through the other half of the parameters. Records that serve the whole layer
+    // need no second buffer.
+    const bool whole = role != Role::Parameters
+                           ? share_ == 1
+                           : !layer_.table && (share_ == 1 || channels_ * engine_.parameter_bytes <=
+                                                                  hardware_.capacity(unit_, role));
     const std::int64_t bytes =
         whole ? hardware_.capacity(unit_, role) : half_of(hardware_, unit_, role);
     return role == Role::Output && layer_.residual ? std::min(bytes, room(Role::Residual)) : bytes;
   }
 
-  void try_kernel_chunk(op::Pair kernel) {
-    if (std::max(kernel[0], kernel[1]) > hardware_.largest_count()) return;
+  /// Chunks of the kernel load inputs again and again. That pays only if the kernel is dilated, or
+  /// so large that it crowds out channels.
+  bool may_gain_by_chunks() const {
+    return !best_ || window_.dilation != op::Pair{1, 1} ||
+           best_->channels < std::min<std::int64_t>(channels_, engine_.threads) ||
+           best_->depth < std::min<std::int64_t>(depth_, engine_.taps);
+  }
+
+  TileEstimate try_kernel_chunk(op::Pair kernel) {
+    if (std::max(kernel[0], kernel[1]) > hardware_.largest_count()) return {};
     std::int64_t most = std::min(most_features_, room(Role::Output) / out_size_);
     if (layer_.has_parameters())
       most = std::min(most, room(Role::Parameters) / engine_.parameter_bytes);
-    if (most < 1) return;
-    Tiling tile{.kernel_rows = kernel[0], .kernel_columns = kernel[1]};
     const std::int64_t threads = engine_.threads;
     const std::int64_t groups = ceil_div(channels_, threads);
-    tile.channels = channels_ <= most ? channels_ : threads * even_tile(groups, most / threads);
-    while (tile.channels > 0) {
-      try_channels(tile);
-      tile.channels = tile.channels <= threads
-                          ? 0
-                          : threads * even_tile(groups, ceil_div(tile.channels, threads) / 2);
+    Tiling tile{.kernel_rows = kernel[0], .kernel_columns = kernel[1]};
+    tile.channels = channels_ <= most ? channels_
+                    : most < threads  ? most
+                                      : threads * even_tile(groups, most / threads);
+    SizeDescent descent;
+    while (tile.channels > 0 && could_win(tile) && descent.goes_on(try_channels(tile))) {
+      // Less than a whole group leaves threads idle, but may let other things fit.
+      tile.channels =
+          tile.channels <= threads
+              ? static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(tile.channels - 1))
+              : threads * smaller_tile(groups, ceil_div(tile.channels, threads), false);
     }
-    // Memories too small for a whole group leave threads idle.
-    for (tile.channels = std::min({most, threads, channels_}); !best_ && tile.channels > 0;
-         tile.channels /= 2) {
-      try_channels(tile);
-    }
+    return descent.best();
   }
 
-  void try_channels(Tiling tile) {
+  bool could_win(const Tiling& tile) const {
+    return !best_ || costs_.least_compute(tile.channels) < best_->estimated_cycles;
+  }
+
+  TileEstimate try_channels(Tiling tile) {
     const std::int64_t positions = tile.kernel_rows * tile.kernel_columns;
     const bool whole_kernel = positions == window_.kernel[0] * window_.kernel[1];
     const std::int64_t rows_of_weights =
@@ -86,24 +106,32 @@ class TilingSearch {
         layer_.same_weights_for_all_taps ? rows_of_weights : rows_of_weights / positions;
     most =
         std::min({most, depth_, most_features_, hardware_.largest_count() / tile.kernel_columns});
+    SizeDescent descent;
     if (most == depth_ && whole_kernel && layer_.passes.size() == 1) {
       tile.depth = depth_;
-      try_pixels(tile, INT32_MAX);
+      descent.goes_on(try_pixels(tile, INT32_MAX));
       most /= 2;
     }
     // Chunks must keep all their sums in the accumulators.
     const std::int64_t pixels = engine_.accumulators / ceil_div(tile.channels, engine_.threads);
-    for (int tries = 0; most > 0 && pixels > 0 && (tries < 2 || !best_); ++tries, most /= 4) {
-      // A depth that fills the taps wastes no products at the end of a run.
-      const std::int64_t even = even_tile(depth_, most);
-      tile.depth = most < engine_.taps
-                       ? even
-                       : std::min(round_up(even, engine_.taps), round_down(most, engine_.taps));
-      try_pixels(tile, pixels);
+    // A depth that fills the taps wastes no products at the end of a run.
+    const std::int64_t steps = ceil_div(depth_, engine_.taps);
+    const auto depth_within = [&](std::int64_t limit) {
+      return limit < engine_.taps
+                 ? even_tile(depth_, limit)
+                 : std::min(engine_.taps * even_tile(steps, limit / engine_.taps), depth_);
+    };
+    tile.depth = pixels > 0 ? depth_within(most) : 0;
+    while (tile.depth > 0 && descent.goes_on(try_pixels(tile, pixels))) {
+      tile.depth = depth_within(
+          tile.depth <= engine_.taps
+              ? tile.depth / 2
+              : engine_.taps * smaller_tile(steps, ceil_div(tile.depth, engine_.taps), false));
     }
+    return descent.best();
   }
 
-  void try_pixels(Tiling tile, std::int64_t most_pixels) {
+  TileEstimate try_pixels(Tiling tile, std::int64_t most_pixels) {
     most_pixels = std::min(most_pixels, room(Role::Output) / (tile.channels * out_size_));
     const std::int64_t pixel_bytes = (engine_.per_lane ? tile.channels : tile.depth) * in_size_;
     const std::int64_t widest = (std::int64_t{1} << hardware_.address_bits) - 1;
@@ -123,35 +151,40 @@ class TilingSearch {
         pixel_bytes * std::max<std::int64_t>(costs_.stored(0, 1, tile.kernel_rows), 1);
     tile.columns = even_tile(
         width_, std::min(most_pixels, fitting(1, tile.kernel_columns, column_bytes, pixel_bytes)));
-    for (; tile.columns > 0; tile.columns = even_tile(width_, tile.columns / 2)) {
+    SizeDescent widths;
+    for (; tile.columns > 0; tile.columns = smaller_tile(width_, tile.columns, false)) {
       const std::int64_t row_bytes =
           pixel_bytes *
           std::max<std::int64_t>(costs_.stored(1, tile.columns, tile.kernel_columns), 1);
       const std::int64_t most_rows =
           std::min(most_pixels / tile.columns, fitting(0, tile.kernel_rows, row_bytes, row_bytes));
-      int tries = 0;
-      for (tile.rows = even_tile(height_, most_rows); tile.rows > 0 && tries < 3;
-           tile.rows = smaller_tile(height_, tile.rows)) {
-        tries = consider(tile) ? 0 : tries + 1;
-      }
+      SizeDescent heights;
+      tile.rows = even_tile(height_, most_rows);
+      while (tile.rows > 0 && heights.goes_on(consider(tile)))
+        tile.rows = smaller_tile(height_, tile.rows);
       // Narrower tiles only pay while overlapping rows are a large part of each.
-      if (most_rows >= std::min(height_, 4 * first_rows - 3)) break;
+      if (!widths.goes_on(heights.best()) || most_rows >= std::min(height_, 4 * first_rows - 3))
+        break;
     }
+    return widths.best();
   }
 
-  /// Returns whether it is the best so far.
-  bool consider(Tiling tile) {
-    bool improved = false;
+  TileEstimate consider(Tiling tile) {
+    TileEstimate estimate{.is_hopeless = true};
     for (const TileCost& cost : costs_.of(tile)) {
-      const double steady =
-          share_ == 1 ? cost.compute + cost.bus() : overlapped(cost.compute, cost.bus());
       tile.channels_outermost = cost.channels_outermost;
-      tile.estimated_cycles = steady + cost.first_load + cost.last_store + cost.band;
-      if (best_ && best_->estimated_cycles <= tile.estimated_cycles) continue;
-      best_ = tile;
-      improved = true;
+      tile.estimated_cycles = cost.total();
+      if (!best_ || tile.estimated_cycles < best_->estimated_cycles) {
+        best_ = tile;
+        is_cramped_ =
+            cost.fewest_slots <= 2 && cost.steady > kCramped * costs_.least_compute(channels_);
+      }
+      estimate.cycles = std::min(estimate.cycles, tile.estimated_cycles);
+      const bool was_tried = share_ == 1 && cost.fewest_slots > 1 && tried_halves_;
+      estimate.is_hopeless &= was_tried || overlapped(cost.compute, cost.transfers) >
+                                               kHopeless * best_->estimated_cycles;
     }
-    return improved;
+    return estimate;
   }
 
   const Hardware& hardware_;
@@ -162,6 +195,7 @@ class TilingSearch {
   TileCosts costs_;
   std::int64_t height_, width_, channels_, depth_, in_size_, out_size_, most_features_;
   int share_ = 2;
+  bool is_cramped_ = false, tried_halves_ = false;
   std::optional<Tiling> best_;
 };
 

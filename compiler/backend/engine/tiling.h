@@ -30,9 +30,12 @@ constexpr std::int64_t even_tile(std::int64_t whole, std::int64_t most) {
   return most < 1 ? 0 : ceil_div(whole, ceil_div(whole, most));
 }
 
-/// The next smaller size worth trying for tiles of `whole`: about a third less, evenly split.
-constexpr std::int64_t smaller_tile(std::int64_t whole, std::int64_t size) {
-  return even_tile(whole, size * 3 / 4);
+/// The next smaller size worth trying for tiles of `whole`: the even split below a power of two, or
+/// with `finely` also below one and a half times that. The steps do not depend on where they start,
+/// so a larger memory tries what a smaller one does.
+constexpr std::int64_t smaller_tile(std::int64_t whole, std::int64_t size, bool finely = true) {
+  const auto power = static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(size - 1));
+  return even_tile(whole, finely && power * 3 / 2 < size ? power * 3 / 2 : power);
 }
 
 /// The most channels, in or out, of one instruction.
