@@ -1,6 +1,11 @@
 #include "compiler/inputs/input_adapter.h"
 
+#include <algorithm>
+
+#include "compiler/graph/traits.h"
 #include "compiler/import/common/rearrange.h"
+#include "compiler/passes/constants.h"
+#include <utility>
 
 namespace takt {
 namespace {
@@ -50,8 +55,22 @@ Graph reshaped_ends(Graph graph, const Shape& shape) {
   return graph;
 }
 
-/// A graph from the frames as they arrive to `target`.
-Graph adapter_graph(const Tensor& target, const InputAdapter& adapter) {
+/// The steps in which float frames reach an integer layer: they span the values that `target`,
+/// after the mean and the scale, can tell apart.
+ValueFormat steps_before(const Tensor& target, std::int64_t channels, const PixelOptions& pixels) {
+  const Range held = representable_range(target);
+  Range range;
+  for (const auto [mean, scale] : pixel_affines(pixels, channels, {})) {
+    if (scale == 0) continue;
+    for (const double end : {held.lowest, held.highest})
+      range.include(static_cast<float>(end / scale + mean));
+  }
+  return {ElementType::I8, spanning(range)};
+}
+
+/// A graph from the frames as they arrive to `target`. If `in_steps`, even floats are worked on as
+/// integers.
+Graph adapter_graph(const Tensor& target, const InputAdapter& adapter, bool in_steps) {
   if (adapter.type && !adapter.reshapes() && !adapter.pixels.changes_pixels() &&
       (*adapter.type == ElementType::F32 || *adapter.type == target.type)) {
     return conversion_graph(target, *adapter.type);
@@ -60,7 +79,7 @@ Graph adapter_graph(const Tensor& target, const InputAdapter& adapter) {
     // Without axes of colours, every element is converted as a grey pixel is.
     Tensor column = target;
     column.shape = {1, 1, element_count(target.shape), 1};
-    return reshaped_ends(adapter_graph(column, adapter), target.shape);
+    return reshaped_ends(adapter_graph(column, adapter, in_steps), target.shape);
   }
   const op::Layout model_layout = image_layout(target.shape);
   const ImageShape model = ImageShape::of(target.shape, model_layout);
@@ -94,8 +113,10 @@ Graph adapter_graph(const Tensor& target, const InputAdapter& adapter) {
   GraphBuilder builder;
   LayerBuilder layer(builder, target.name + "/adapt");
   TensorId x = builder.input(target.name, shape, given.type, given.quantisation);
-  const bool integer = given.quantisation && wanted.quantisation;
-  if (!integer && given.type != ElementType::F32) {
+  const bool integer = wanted.quantisation && (given.quantisation || (in_steps && mixes));
+  if (integer && !given.quantisation) {
+    x = layer.add_part(op::kConvertToEven, {x}, steps_before(target, model.channels, adapter.pixels));
+  } else if (!integer && given.type != ElementType::F32) {
     x = layer.add_part(op::Convert{}, {x}, {ElementType::F32});
   }
   if (adapter.nv12) x = nv12_to_rgb(layer, x, *adapter.nv12);
@@ -125,15 +146,49 @@ void take_over_recipe(PictureRecipe& recipe, const Shape& shape, InputAdapter& a
   recipe = {.resize = recipe.resize, .crops = recipe.crops, .refusal = recipe.refusal};
 }
 
+/// The 8-bit form that a QDQ model gives its float input before anything computes with it.
+std::optional<Tensor> quantised_form(const Graph& graph, TensorId input) {
+  const std::vector<std::vector<int>> readers = readers_of(graph);
+  for (TensorId id = input; is_float(graph[id].type) && readers[id].size() == 1;) {
+    const Node& reader = graph.nodes[readers[id][0]];
+    if (!is_one_of<op::Convert, op::Transpose, op::Reshape>(reader.operation)) break;
+    id = reader.outputs[0];
+    const Tensor& next = graph[id];
+    if (next.quantisation && next.quantisation->scales.size() == 1 && size_of(next.type) == 1)
+      return Tensor{graph[input].name, graph[input].shape, next.type, next.quantisation};
+  }
+  return std::nullopt;
+}
+
+/// An int8 processor makes that form directly. The dequantisation that then leads to the model's
+/// input cancels against the model's own quantisation.
+Graph front_graph(const Graph& graph, InputAdapter adapter, const AdaptingProcessor& processor) {
+  const Tensor& target = graph[graph.inputs[0]];
+  const bool in_steps = processor.int8 && !processor.float_lanes;
+  const bool bytes = adapter.nv12 || (adapter.type && size_of(*adapter.type) == 1);
+  const std::optional<Tensor> stored = quantised_form(graph, graph.inputs[0]);
+  if (!stored || !processor.int8 || !(bytes || (in_steps && adapter.pixels.changes_pixels())))
+    return adapter_graph(target, adapter, in_steps);
+
+  if (!bytes && !adapter.type) adapter.type = target.type;
+  if (adapter.pixels.scale.empty()) adapter.pixels.scale = {1};  // a float input takes the pixel
+  Graph front = adapter_graph(*stored, adapter, in_steps);
+  const TensorId steps = std::exchange(front.outputs[0], std::ssize(front.tensors));
+  front.tensors.push_back(target);
+  front.nodes.push_back({target.name + "/adapt/real", op::Convert{}, {steps}, front.outputs});
+  return front;
+}
+
 }  // namespace
 
-Graph adapt_input(Graph graph, InputAdapter adapter) {
+Graph adapt_input(Graph graph, InputAdapter adapter, const AdaptingProcessor& processor) {
   if (graph.inputs.empty()) refuse("the network has no input to convert");
   if (graph.usage.pictures.contains(0)) {
     take_over_recipe(graph.usage.pictures[0], graph[graph.inputs[0]].shape, adapter);
   }
   const TensorId target = graph.inputs[0];
-  Graph front = adapter_graph(graph[target], adapter);
+  if (adapter.nv12) adapter.nv12->taps = processor.taps;
+  Graph front = front_graph(graph, adapter, processor);
   if (front.nodes.empty()) return graph;
 
   std::vector<TensorId> moved;

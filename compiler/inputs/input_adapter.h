@@ -19,7 +19,13 @@ struct InputAdapter {
   bool converts() const { return reshapes() || type; }
 };
 
+/// What of the processor shapes the layers.
+struct AdaptingProcessor {
+  bool int8 = false, float_lanes = true;
+  std::int64_t taps = 0;
+};
+
 /// Adapts the first input, which keeps its name.
-Graph adapt_input(Graph graph, InputAdapter adapter);
+Graph adapt_input(Graph graph, InputAdapter adapter, const AdaptingProcessor& processor = {});
 
 }  // namespace takt

@@ -187,8 +187,10 @@ Graph import_request(const NetworkRequest& request, const Config& config) {
   Graph graph = import_network(request.network, options);
   bind_user_layers(graph, config, request.layer_compiler);
   if (request.frames) graph.usage.frames = *request.frames;
-  if (adapts_on_processor(request)) return adapt_input(std::move(graph), request.adapter);
-  return graph;
+  if (!adapts_on_processor(request)) return graph;
+  return adapt_input(std::move(graph), request.adapter,
+                     {!is_float(config.data_type), prepare_options_for(config).float_lanes,
+                      config.conv.enabled ? config.conv.taps : config.mma.size});
 }
 
 Session open_session(const NetworkRequest& request, const Config& config) {

@@ -1,4 +1,9 @@
+#include <algorithm>
+#include <array>
+#include <random>
+
 #include "support/array.h"
+#include "support/npy.h"
 #include "tests/cli/takt_process.h"
 #include "tests/common/picture_files.h"
 
@@ -52,6 +57,40 @@ TEST_CASE("a compiled program takes raw NV12 frames") {
              Catch::Approx(std::vector<double>{0, 114.02, 2, 100, 1, 92.86}).margin(0.01));
   work.check_refused("run n.yaml --input a.nv12", "--input-nv12");
   work.check_refused("run n.takt --input a.nv12 --mean 3", "compiled already");
+}
+
+TEST_CASE("a quantised model takes NV12 frames or pixels on a processor without floats") {
+  constexpr int kRows = 4, kColumns = 48, kArea = kRows * kColumns;
+  const Workspace work;
+  std::mt19937 random(1);
+  Array frame = Array::zeros(ElementType::U8, {1, kRows / 2 * 3, kColumns});
+  for (std::uint8_t& byte : frame.bytes) byte = random();
+  Array pixels = Array::zeros(ElementType::F32, {1, 3, kRows, kColumns});
+  for (int i = 0; i < kArea; ++i) {
+    const int chroma = kArea + i / kColumns / 2 * kColumns + i % kColumns / 2 * 2;
+    const double y = 1.164 * (frame.get(i) - 16), u = frame.get(chroma) - 128,
+                 v = frame.get(chroma + 1) - 128;
+    const std::array rgb{y + 1.596 * v, y - 0.392 * u - 0.813 * v, y + 2.017 * u};
+    for (int c = 0; c < 3; ++c) pixels.set(c * kArea + i, std::clamp(rgb[c], 0.0, 255.0));
+  }
+  write_npy(work / "frame.npy", frame);
+  write_npy(work / "pixels.npy", pixels);
+  work.write("n.yaml", "inputs: {x: [1, 3, 4, 48]}\nlayers: [max_pool: {name: y, kernel: 1}]");
+
+  const bool scaled = GENERATE(true, false);
+  const std::string options = scaled ? " --mean 120,110,100 --scale 1/64" : "";
+  REQUIRE(work.run("quantize n.yaml --calibration pixels.npy -o q.onnx" + options).status == 0);
+  for (const std::string input : {"frame.npy --input-nv12 bt601", "pixels.npy"}) {
+    CAPTURE(scaled, input);
+    work.run("run q.onnx --config kv260 --output-dir . --json --input " + input + options).json();
+    const Array y = read_npy(work / "y.npy");
+    double worst = 0;  // in steps of a pixel
+    for (int i = 0; i < 3 * kArea; ++i) {
+      const int mean = 120 - i / kArea * 10;
+      worst = std::max(worst, std::abs((scaled ? y.get(i) * 64 + mean : y.get(i)) - pixels.get(i)));
+    }
+    CHECK(worst < 3);
+  }
 }
 
 TEST_CASE("faulty input options are refused") {

@@ -5,6 +5,17 @@
 #include "compiler/import/common/rearrange.h"
 
 namespace takt {
+namespace {
+
+/// How many neighbours go through the colour matrix as one wide pixel. Single pixels would be
+/// copied a byte at a time, and use three of an engine's taps.
+std::int64_t pixels_at_once(std::int64_t columns, std::int64_t taps) {
+  std::int64_t pixels = std::max<std::int64_t>(taps / 4 * 2, 2);
+  while (columns % pixels != 0) pixels -= 2;
+  return pixels;
+}
+
+}  // namespace
 
 TensorId mix_channels(LayerBuilder& layer, TensorId x,
                       const std::vector<std::vector<double>>& matrix,
@@ -46,15 +57,17 @@ TensorId nv12_to_rgb(LayerBuilder& layer, TensorId frames, const ColourOptions& 
            shape_text(shape));
   }
   const std::int64_t n = shape[0], h = shape[1] / 3 * 2, w = shape[2];
-  const auto plane = [&](std::int64_t first, std::int64_t rows, std::int64_t channels) {
+  const std::int64_t group = pixels_at_once(w, options.taps);
+  // Rows go in pairs, which share their chroma. A group's luma is followed by its chroma.
+  const auto plane = [&](std::int64_t first, std::int64_t rows) {
     const op::Slice slice{{0, first, 0}, {1, 1, 1}, {n, rows, w}};
-    return reshaped(layer, layer.add_part(slice, {frames}), {n, rows, w / channels, channels});
+    return reshaped(layer, layer.add_part(slice, {frames}),
+                    {n, h / 2, rows / (h / 2), w / group, group});
   };
-  const TensorId luma = plane(0, h, 1), sparse = plane(h, h / 2, 2);
-  const op::Resize repeat = tensorflow_resize(op::Resize::Mode::Nearest, false, false);
-  const TensorId chroma =
-      layer.add_part(resize_to(layer, sparse, op::Layout::Nhwc, {h, w}, repeat), {sparse});
-  const TensorId yuv = layer.add_part(op::Concat{3}, {luma, chroma});
+  const TensorId luma = plane(0, h), sparse = plane(h, h / 2);
+  const TensorId chroma = layer.add_part(op::Expand{layer.shape(luma)}, {sparse});
+  const TensorId yuv =
+      reshaped(layer, layer.add_part(op::Concat{4}, {luma, chroma}), {n, h, w / group, 2 * group});
 
   const bool bt601 = options.standard == ColourOptions::Standard::Bt601;
   const double red = bt601 ? 0.299 : 0.2126, blue = bt601 ? 0.114 : 0.0722, green = 1 - red - blue;
@@ -64,9 +77,18 @@ TensorId nv12_to_rgb(LayerBuilder& layer, TensorId frames, const ColourOptions& 
   std::vector<std::vector<double>> matrix{
       {y, 0, from_v}, {y, -from_u * blue / green, -from_v * red / green}, {y, from_u, 0}};
   if (options.bgr) std::ranges::reverse(matrix);
+  std::vector<std::vector<double>> wide;
   std::vector<double> offsets;
-  for (const auto& row : matrix) offsets.push_back(-row[0] * black - (row[1] + row[2]) * 128);
-  return mix_channels(layer, yuv, matrix, offsets, {0, 255}, layer.encoding(frames));
+  for (std::int64_t pixel = 0; pixel < group; ++pixel) {
+    for (const auto& row : matrix) {
+      std::vector<double>& factors = wide.emplace_back(2 * group);
+      factors[pixel] = row[0];
+      std::copy_n(&row[1], 2, &factors[group + pixel / 2 * 2]);
+      offsets.push_back(-row[0] * black - (row[1] + row[2]) * 128);
+    }
+  }
+  return reshaped(layer, mix_channels(layer, yuv, wide, offsets, {0, 255}, layer.encoding(frames)),
+                  {n, h, w, 3});
 }
 
 }  // namespace takt
