@@ -10,8 +10,6 @@
 namespace takt {
 namespace {
 
-constexpr std::string_view kPositionInput = "position_ids";
-
 int input_index(const Graph& graph, std::string_view name) {
   const auto found =
       std::ranges::find(graph.inputs, name, [&](TensorId id) { return graph[id].name; });

@@ -95,7 +95,9 @@ Graph import_network(const std::string& file_or_name, const ImportOptions& optio
     }
     Graph graph = settled_import(front_end, file, with_state_outputs(front_end, file, options));
     if (!graph.unsupported.empty()) return graph;
-    pair_states(graph, options);
+    ImportOptions pairing = options;
+    if (graph.usage.context > 0) pairing.context = graph.usage.context;  // the model states one
+    pair_states(graph, pairing);
     infer_usage(graph);
     return graph;
   } catch (const InputError& error) {

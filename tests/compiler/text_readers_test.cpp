@@ -38,6 +38,15 @@ TEST_CASE("the shipped networks have their published MAC counts") {
     CHECK(static_cast<double>(network_macs(import_network(name))) ==
           Approx(expected * 1e6).epsilon(0.005));
   }
+  // As PyTorch counts them, less the 32 products of a Llama's position and its rotary frequencies.
+  const std::map<std::string, std::int64_t> exact{{"yolov8n", 4'371'993'600},
+                                                  {"vit_small", 4'598'882'304},
+                                                  {"bert_base", 11'174'215'680},
+                                                  {"llama_135m", 152'174'624 - 32}};
+  for (const auto& [name, expected] : exact) {
+    CAPTURE(name);
+    CHECK(network_macs(import_network(name)) == expected);
+  }
   for (const std::string& name : shipped_names("configs/networks")) {
     CHECK(import_network(name).unsupported.empty());
   }

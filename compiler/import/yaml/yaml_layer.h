@@ -4,6 +4,7 @@
 #include "compiler/import/common/source_graph.h"
 #include "compiler/import/support.h"
 #include "support/yaml.h"
+#include "compiler/import/yaml/yaml_tokens.h"
 
 namespace takt {
 
@@ -52,6 +53,7 @@ struct YamlLayer {
   Operands inputs;
   op::Layout layout;  // of the first input, and of the outputs unless the layer changes it
   const std::filesystem::path& weights_folder;
+  YamlTokens& tokens;
   std::size_t inputs_used = 0;
 
   TensorId input(std::size_t index = 0);
@@ -78,8 +80,10 @@ Builder concat, slice, crop, flatten, reshape, transpose, shuffle, depth_to_spac
     pad, batch_to_image, image_to_batch, convert, nv12;
 // yaml_recurrent.cpp
 Builder lstm, gru, rnn;
+// yaml_transformer.cpp
+Builder linear, embedding, position_embedding, class_token, layer_norm, rms_norm, attention;
 // yaml_detection.cpp
-Builder prior_box, detection_output, detection_postprocess;
+Builder prior_box, detection_output, detection_postprocess, distribution_boxes;
 
 /// The key `activation`.
 op::Clamp read_activation(YamlLayer& layer);

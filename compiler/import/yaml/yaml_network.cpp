@@ -1,7 +1,10 @@
 // Reads Takt's own network format (docs/networks.md): inputs, blocks, repeats and names.
+#include <algorithm>
+
 #include "compiler/import/front_ends.h"
 #include "compiler/import/yaml/yaml_layer.h"
 #include "support/text.h"
+#include "compiler/import/growing_cache.h"
 
 namespace takt {
 namespace {
@@ -10,10 +13,15 @@ constexpr int kMostYamlLayers = 20'000;  // with blocks and repeats expanded
 constexpr int kMostBlockNesting = 16;
 constexpr std::size_t kLongestLayerName = 100;
 
+std::int64_t context_of(const Yaml& root, const ImportOptions& options) {
+  const Yaml* own = root.find("context");
+  return own != nullptr ? options.context.value_or(own->integer(1, kMostContext)) : 0;
+}
+
 class YamlNetwork {
  public:
-  YamlNetwork(const Yaml& root, const ImportOptions& options) : root_(root), options_(options) {
-    root.allow_keys({"name", "inputs", "blocks", "layers", "outputs", "weights"});
+  YamlNetwork(const Yaml& root, const ImportOptions& options) : root_(root), options_(options), tokens_(builder_, context_of(root, options)) {
+    root.allow_keys({"name", "inputs", "blocks", "layers", "outputs", "weights", "context"});
     if (const Yaml* folder = root.find("weights")) weights_ = folder->folder() / folder->text();
     if (!options.weights.empty()) weights_ = options.weights;
     if (!weights_.empty() && !std::filesystem::is_directory(weights_)) {
@@ -36,7 +44,11 @@ class YamlNetwork {
     const Values last = add_layers(root_.at("layers"), scope);
 
     std::vector<NamedOutput> outputs;
+    const std::vector<NamedOutput>& caches = tokens_.caches();
+    if (tokens_.is_decoder() && caches.empty())
+      root_.at("context").fail("no 'attention' is causal, so there is no cache");
     for (const std::string& name : options_.outputs) {
+      if (std::ranges::count(caches, name, &NamedOutput::name) > 0) continue;
       outputs.push_back({name, all_tensors_[select_output(all_names_, name)]});
     }
     if (const Yaml* listed = root_.find("outputs"); listed != nullptr && outputs.empty()) {
@@ -47,6 +59,7 @@ class YamlNetwork {
     if (outputs.empty()) {
       for (const Value& value : last) outputs.push_back({value.name, value.tensor});
     }
+    outputs.insert(outputs.end(), caches.begin(), caches.end());
     const Yaml* name = root_.find("name");
     return finish_with_outputs(std::move(builder_), name ? name->text() : default_name, outputs);
   }
@@ -94,7 +107,11 @@ class YamlNetwork {
       for (const Yaml& size : (input.is_map() ? input.at("shape") : input).items()) {
         shape.push_back(size.integer(1));
       }
-      declared.push_back({input.key(), shape});
+      const std::string& name = input.key();
+      if (tokens_.is_decoder() &&
+          (name == kMaskInput || name == kPositionInput || name.starts_with(kCacheInputPrefix)))
+        input.fail("a network with a 'context' gets this input by itself; leave it out");
+      declared.push_back({name, shape});
     }
     const std::vector<Shape> shapes = settle_input_shapes(declared, options_);
     for (std::size_t i = 0; i < inputs.size(); ++i) {
@@ -196,7 +213,7 @@ class YamlNetwork {
     Tensors tensors;
     for (const Value& input : inputs) tensors.push_back(input.tensor);
     LayerBuilder builder(builder_, name);
-    YamlLayer layer{builder, keys, Operands(tensors), inputs[0].layout, weights_};
+    YamlLayer layer{builder, keys, Operands(tensors), inputs[0].layout, weights_, tokens_};
     Values outputs;
     try {
       for (const TensorId output : entry->build(layer)) {
@@ -218,6 +235,7 @@ class YamlNetwork {
   std::filesystem::path weights_;
   std::map<std::string, const Yaml*> blocks_;
   GraphBuilder builder_;
+  YamlTokens tokens_;
   std::vector<std::string> all_names_;
   Tensors all_tensors_;
   int layer_count_ = 0;

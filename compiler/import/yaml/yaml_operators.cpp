@@ -30,6 +30,12 @@ Tensors hard_sigmoid(YamlLayer& layer) {
   return apply(layer, op::Unary{Function::HardSigmoid, 1.0F / 6, 0.5F});
 }
 
+Tensors gelu(YamlLayer& layer) {
+  return apply(layer, gelu_function(layer.keys.choice("approximate", {"none", "tanh"}) == 1));
+}
+
+Tensors silu(YamlLayer& layer) { return apply(layer, op::Unary{Function::Swish, 1}); }
+
 Tensors clip(YamlLayer& layer) {
   return apply(layer, op::Unary{Function::Clip, layer.keys.number("min", -INFINITY),
                                 layer.keys.number("max", INFINITY)});
@@ -111,6 +117,7 @@ std::vector<YamlOperator> table() {
       {"depthwise", Convolution, depthwise},
       {"deconv", Deconvolution, deconv},
       {"fc", InnerProduct, fc},
+      {"linear", InnerProduct, linear},
       {"matmul", InnerProduct, matmul},
       {"max_pool", SpatialPooling, max_pool},
       {"average_pool", SpatialPooling, average_pool},
@@ -128,6 +135,8 @@ std::vector<YamlOperator> table() {
       {"tanh", Activation, function<Function::Tanh>},
       {"hard_sigmoid", Activation, hard_sigmoid},
       {"hard_swish", Activation, function<Function::HardSwish>},
+      {"gelu", Activation, gelu},
+      {"silu", Activation, silu},
       {"add", ElementWise, element_wise<Arithmetic::Add>},
       {"subtract", ElementWise, element_wise<Arithmetic::Subtract>},
       {"multiply", ElementWise, element_wise<Arithmetic::Multiply>},
@@ -137,6 +146,12 @@ std::vector<YamlOperator> table() {
       {"scale", Scale, scale},
       {"batch_norm", BatchNormalisation, normalise_batch},
       {"l2_normalize", Normalisation, normalise_l2},
+      {"layer_norm", Normalisation, layer_norm},
+      {"rms_norm", Normalisation, rms_norm},
+      {"embedding", Indexing, embedding},
+      {"position_embedding", Indexing, position_embedding},
+      {"class_token", Concatenate, class_token},
+      {"attention", Attention, attention},
       {"softmax", Softmax, softmax},
       {"argmax", ArgMax, argmax},
       {"mean", Reduction, reduce<op::Reduce::Kind::Mean>},
@@ -161,6 +176,7 @@ std::vector<YamlOperator> table() {
       {"prior_box", DetectionOutput, prior_box},
       {"detection_output", DetectionOutput, detection_output},
       {"detection_postprocess", DetectionOutput, detection_postprocess},
+      {"distribution_boxes", DetectionOutput, distribution_boxes},
       {"dropout", Folded, identity},
       {"custom", Custom, custom},
   };
