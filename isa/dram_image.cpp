@@ -33,6 +33,18 @@ Array reformatted(Array values, const NumberFormat& from, const NumberFormat& to
   return result;
 }
 
+Array reals_of_parts(const Array& values, const Binding& output) {
+  Array reals = Array::zeros(ElementType::F64, values.shape);
+  const std::int64_t step = dense_strides(values.shape)[output.parts_axis];
+  for (std::int64_t i = 0; i < values.size();) {
+    for (const OutputPart& part : output.parts) {
+      for (const std::int64_t end = i + part.length * step; i < end; ++i)
+        reals.set(i, real_value(values.get(i), part.format));
+    }
+  }
+  return reals;
+}
+
 Shape counted_shape(const Binding& output, std::span<const std::uint8_t> dram) {
   Shape shape = output.shape;
   if (output.padded_axis < 0) return shape;
@@ -106,7 +118,10 @@ std::vector<Array> read_outputs(const Program& program, std::span<const std::uin
     const int size = size_of(format.type);
     copy_strided(shape, size, dram.data() + binding.address, binding.strides, values.bytes.data(),
                  dense_strides(shape, size));
-    if (binding.host_softmax_axis >= 0) {
+    if (!binding.parts.empty()) {
+      format = {ElementType::F64};
+      values = reals_of_parts(values, binding);
+    } else if (binding.host_softmax_axis >= 0) {
       format = {ElementType::F64};
       values = reformatted(std::move(values), binding.stored, format);
       host_softmax(values, binding.host_softmax_axis, binding.host_softmax_beta);

@@ -33,6 +33,19 @@ std::optional<int> same_axis(const Shape& from, int axis, const Shape& to) {
   return std::nullopt;
 }
 
+/// The stretches of equal steps in an int8 tensor with a scale for each index; none in any other.
+std::vector<OutputPart> parts_of(const Tensor& tensor) {
+  std::vector<OutputPart> parts;
+  if (tensor.type != ElementType::I8 || !tensor.quantisation) return parts;
+  const auto& [scales, zero_points, axis] = *tensor.quantisation;
+  for (std::size_t i = 0; scales.size() > 1 && i < scales.size(); ++i) {
+    const NumberFormat format{tensor.type, scales[i], zero_points[i]};
+    if (parts.empty() || parts.back().format != format) parts.push_back({0, format});
+    ++parts.back().length;
+  }
+  return std::ssize(parts) <= kMostOutputParts ? parts : std::vector<OutputPart>{};
+}
+
 /// The driver quantises, dequantises and widens. It does no cast that loses anything.
 bool driver_converts(const Tensor& from, const Tensor& to) {
   if (from.quantisation && from.quantisation->scales.size() > 1) return false;
@@ -65,6 +78,7 @@ std::vector<const Node*> tail_of(const Context& context, TensorId output) {
       // The driver makes one conversion of them all, so only the last may round.
       const Tensor &from = context.graph[node->inputs[0]], &to = context.graph[node->outputs[0]];
       const bool loses = to.quantisation || size_of(to.type) < size_of(ElementType::F32);
+      if (tail.empty() && !loses && is_float(to.type) && !parts_of(from).empty()) return {node};
       if (!driver_converts(from, to) || (loses && std::ranges::any_of(tail, is<op::Convert>)))
         break;
     }
@@ -138,6 +152,8 @@ Binding bind_output(Context& context, TensorId output, const std::vector<bool>& 
         graph.inputs, [&](TensorId input) { return input_conversion(context, input) == node; });
     if (at_input) continue;
     binding.stored = format_of(graph[node->inputs[0]]);
+    binding.parts = parts_of(graph[node->inputs[0]]);
+    if (!binding.parts.empty()) binding.parts_axis = graph[node->inputs[0]].quantisation->axis;
     binding.ties_to_even = binding.ties_to_even || rounds_to_even(*node);
     if (const auto* softmax = std::get_if<op::Softmax>(&node->operation)) {
       binding.host_softmax_axis =

@@ -10,6 +10,7 @@
 #include "compiler/passes/masks.h"
 #include "compiler/passes/user_tables.h"
 #include "compiler/reference/interpreter.h"
+#include "compiler/passes/output_parts.h"
 
 namespace takt {
 namespace {
@@ -78,10 +79,12 @@ void quantise_tensors(Graph& graph, const std::vector<Range>& ranges) {
   boost::disjoint_sets_with_storage<> sharing(graph.tensors.size());
   std::map<std::size_t, Quantisation> fixed;  // by tensor
   std::set<TensorId> stay_float = angles_of(graph);
+  for (const TensorId id : outputs_of_unlike_parts(graph)) stay_float.insert(id);
   const std::vector<std::vector<int>> readers = readers_of(graph);
   for (const Node& node : graph.nodes) {
     const TensorId output = node.outputs[0];
     const bool concatenates = is_one_of<op::Concat>(node.operation);
+    if (concatenates && stay_float.contains(output)) continue;
     const bool keeps_format = picks_values(node.operation) || sees_stored_integers(node.operation);
     // Boxes, labels and scores have no common scale.
     if (is_detection(node.operation) || (keeps_format && stay_float.contains(node.inputs[0]))) {
@@ -89,6 +92,12 @@ void quantise_tensors(Graph& graph, const std::vector<Range>& ranges) {
     } else if (const auto own = fixed_quantisation(node.operation);
                own && !weighs_values(graph, readers, output)) {
       fixed[output] = *own;
+    } else if (const Tensor& x = graph[node.inputs[0]];
+               is_one_of<op::Convert>(node.operation) && is_fp32(output) && x.quantisation &&
+               x.quantisation->scales.size() == 1 && size_of(x.type) == 1) {
+      // Bytes that become floats, such as a camera's pixels, keep their own steps.
+      const auto lowest = static_cast<std::int32_t>(info(x.type).lowest);
+      fixed[output] = {{x.scale()}, {x.zero_point() - lowest + INT8_MIN}};
     } else if (keeps_format && !concatenates && fixed.contains(node.inputs[0])) {
       fixed[output] = fixed[node.inputs[0]];
     } else if (keeps_format && is_fp32(output)) {

@@ -13,6 +13,7 @@
 #include "compiler/passes/state_formats.h"
 #include "compiler/passes/user_tables.h"
 #include "support/error.h"
+#include "compiler/passes/output_parts.h"
 
 namespace takt {
 namespace {
@@ -75,6 +76,7 @@ void bring_to_int8(Graph& graph, const PrepareOptions& options) {
   }
   quantise_tensors(graph,
                    options.with_values ? seeded_ranges(graph, options) : std::vector<Range>{});
+  Rewriter::run(graph, {rule::drop_identity});
   keep_state_quantised(graph);
 }
 
@@ -158,6 +160,7 @@ Graph prepare(Graph graph, const PrepareOptions& given) {
   if (int8 && !quantised) bring_to_int8(graph, options);
   if (int8 && options.tables) tabulate_user_layers(graph);
   match_operands(graph, options, quantised);
+  if (int8 && !options.float_lanes) join_parts_as_bytes(graph);
   if (options.with_values) check_accumulators(graph);
   return graph;
 }

@@ -101,6 +101,12 @@ takt_result takt_use_buffers(takt_network* network, uint32_t set);
  * give TAKT_BUSY, and copy nothing, while a run is using the tensor. */
 takt_result takt_write_input(const takt_device* device, const takt_tensor* input, const void* data);
 takt_result takt_read_output(const takt_device* device, const takt_tensor* output, void* data);
+/* The shape of what counts in an output, for each of its axes. That is less than `output->shape` if
+ * its length depends on the data, as after non-maximum suppression: what was read is then padded at
+ * the end of `output->padded_axis`. */
+takt_result takt_output_shape(const takt_device* device, const takt_tensor* output, uint64_t* shape);
+/* The scale and zero point of an element, counted in the dense order of takt_read_output. */
+takt_part takt_steps_of(const takt_tensor* tensor, uint64_t element);
 /* Gives all that carries over from run to run its first values again, as for a new sequence. */
 takt_result takt_clear_state(const takt_device* device, const takt_network* network);
 

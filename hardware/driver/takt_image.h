@@ -6,9 +6,10 @@
 
 #include <stdint.h>
 
-#define TAKT_IMAGE_MAGIC "TAKTIMG2"
+#define TAKT_IMAGE_MAGIC "TAKTIMG3"
 #define TAKT_NAME_BYTES 64 /* with the closing zero; a longer name is cut */
 #define TAKT_MOST_AXES 8
+#define TAKT_MOST_PARTS 8
 #define TAKT_MOST_BUFFER_SETS 2
 #define TAKT_MOST_ADDRESS_BITS 40
 
@@ -30,6 +31,13 @@ typedef struct {
   uint64_t state_bytes; /* 0 unless it is state, which has this size and is zero past `bytes` */
 } takt_segment;
 
+/* A stretch of an output that has steps of its own, as a detector's scores do beside its boxes. */
+typedef struct {
+  uint32_t length;
+  float scale;
+  int32_t zero_point;
+} takt_part;
+
 typedef struct {
   char name[TAKT_NAME_BYTES];
   char type[8];            /* as stored: "int8", "fp32" and so on */
@@ -38,12 +46,15 @@ typedef struct {
   uint64_t shape[TAKT_MOST_AXES];  /* the model's own */
   int64_t strides[TAKT_MOST_AXES]; /* in bytes */
   uint32_t axes, element_bytes;
-  float scale; /* real = (stored - zero_point) * scale */
+  float scale; /* real = (stored - zero_point) * scale; NaN if the tensor has parts */
   int32_t zero_point;
   int32_t softmax_axis; /* unless -1, the model ends in a softmax that is left to the caller */
   float softmax_beta;
   uint32_t is_state; /* an input and an output at one address, which carries over to the next run */
-  uint32_t reserved;
+  int32_t padded_axis; /* unless -1, takt_output_shape says how much of this axis counts */
+  uint64_t count_address;
+  uint32_t parts, parts_axis; /* if there are any, they follow each other along that axis */
+  takt_part part[TAKT_MOST_PARTS];
 } takt_tensor;
 
 /* In the order in which the layers end. */

@@ -9,6 +9,7 @@
 #include "isa/instructions/encoding.h"
 #include "isa/registers.h"
 #include "support/error.h"
+#include <cmath>
 
 namespace takt {
 namespace {
@@ -50,6 +51,14 @@ takt_tensor tensor_record(const Binding& binding) {
   tensor.softmax_axis = binding.host_softmax_axis;
   tensor.softmax_beta = binding.host_softmax_beta;
   tensor.is_state = binding.is_state ? 1 : 0;
+  tensor.padded_axis = binding.padded_axis;
+  tensor.count_address = binding.count_address;
+  static_assert(kMostOutputParts == TAKT_MOST_PARTS);
+  for (const auto& [length, format] : binding.parts) {
+    tensor.part[tensor.parts++] = {static_cast<std::uint32_t>(length), format.scale, format.zero_point};
+    tensor.parts_axis = binding.parts_axis;
+    tensor.scale = NAN;
+  }
   return tensor;
 }
 

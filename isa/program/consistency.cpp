@@ -11,13 +11,31 @@ bool lies_in_dram(const Program& program, std::int64_t address, std::int64_t byt
   return address >= 0 && bytes >= 0 && address <= program.dram_bytes - bytes;
 }
 
+bool parts_cover_axis(const Binding& binding) {
+  if (binding.parts.empty()) return true;
+  if (std::ssize(binding.parts) > kMostOutputParts || binding.parts_axis < 0 ||
+      binding.parts_axis >= std::ssize(binding.shape) || binding.padded_axis >= 0 ||
+      binding.host_softmax_axis >= 0) {
+    return false;
+  }
+  std::int64_t left = binding.shape[binding.parts_axis];
+  for (const OutputPart& part : binding.parts) {
+    if (part.length < 0 || part.length > left) return false;
+    left -= part.length;
+  }
+  return left == 0;
+}
+
 bool is_sound(const Program& program, const Binding& binding) {
   const auto known = [](const NumberFormat& format) {
     return static_cast<std::size_t>(format.type) < kElementTypes.size();
   };
   if (!known(binding.stored) || !known(binding.model) ||
       binding.strides.size() != binding.shape.size() ||
-      binding.host_softmax_axis >= std::ssize(binding.shape)) {
+      binding.host_softmax_axis >= std::ssize(binding.shape) || !parts_cover_axis(binding) ||
+      binding.padded_axis >= std::ssize(binding.shape) ||
+      (binding.padded_axis >= 0 &&
+       !lies_in_dram(program, binding.count_address, sizeof(std::int32_t)))) {
     return false;
   }
   // In doubles, which cannot overflow and are exact wherever the answer is yes.

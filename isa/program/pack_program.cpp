@@ -54,6 +54,10 @@ class Packer {
                                        recipe.scale, missing_mean, refusal);
   }
 
+  flatbuffers::Offset<stored::OutputPart> table(const OutputPart& part) {
+    return stored::CreateOutputPart(builder_, part.length, table(part.format));
+  }
+
   flatbuffers::Offset<stored::Binding> table(const Binding& binding) {
     const auto name = table(binding.name);
     const auto shape = builder_.CreateVector(binding.shape);
@@ -61,11 +65,12 @@ class Packer {
     const auto in_dram = table(binding.stored), model = table(binding.model);
     const auto picture = table(binding.picture);
     const auto settled = builder_.CreateVector(binding.settled);
+    const auto parts = list(binding.parts);
     return stored::CreateBinding(builder_, name, shape, binding.address, strides, in_dram, model,
                                  binding.host_softmax_axis, binding.host_softmax_beta, picture,
                                  binding.classes, binding.is_state, settled,
                                  static_cast<std::uint8_t>(binding.filler), binding.ties_to_even,
-                                 binding.padded_axis, binding.count_address);
+                                 binding.padded_axis, binding.count_address, binding.parts_axis, parts);
   }
 
   flatbuffers::Offset<stored::Layer> table(const Layer& layer) {

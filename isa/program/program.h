@@ -21,6 +21,14 @@ struct NumberFormat {
 /// What an input of a decoder holds when it is left out: its mask, or its position.
 enum class Filler : std::uint8_t { None, Ones, StepNumber };
 
+/// A stretch of an output that has steps of its own, as a detector's scores do beside its boxes.
+struct OutputPart {
+  std::int64_t length = 0;
+  NumberFormat format;
+  bool operator==(const OutputPart&) const = default;
+};
+inline constexpr int kMostOutputParts = 8;
+
 /// Where one of the network's inputs or outputs lies in DRAM.
 struct Binding {
   std::string name;
@@ -45,6 +53,9 @@ struct Binding {
   /// how much of it counts.
   int padded_axis = -1;
   std::int64_t count_address = 0;
+  /// If there are any, they follow each other along this axis, and `stored` gives only the type.
+  int parts_axis = -1;
+  std::vector<OutputPart> parts;
   bool operator==(const Binding&) const = default;
 };
 

@@ -78,6 +78,10 @@ class Unpacker {
             item(recipe->refusal())};
   }
 
+  static OutputPart item(const stored::OutputPart* part) {
+    return {part->length(), item(part->format())};
+  }
+
   Binding item(const stored::Binding* binding) {
     return {.name = item(binding->name()),
             .shape = item(binding->shape()),
@@ -94,7 +98,9 @@ class Unpacker {
             .filler = Filler(binding->filler()),
             .ties_to_even = binding->ties_to_even(),
             .padded_axis = binding->padded_axis(),
-            .count_address = binding->count_address()};
+            .count_address = binding->count_address(),
+            .parts_axis = binding->parts_axis(),
+            .parts = binding->parts() != nullptr ? list(binding->parts()) : std::vector<OutputPart>{}};
   }
 
   Layer item(const stored::Layer* layer) {

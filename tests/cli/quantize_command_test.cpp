@@ -46,6 +46,25 @@ layers:
   std::mt19937 random{1};
 };
 
+TEST_CASE("scores keep their own steps in an output that they share with pixels") {
+  const Workspace work;
+  work.write("n.yaml", R"(
+inputs: {boxes: [1, 2, 3], logits: [1, 1, 3]}
+layers:
+  - relu
+  - sigmoid: {from: logits}
+  - concat: {name: y, from: [relu1, sigmoid1]})");
+  write_npy(work / "a.npy", Array::of(ElementType::F32, {1, 2, 3}, {0, 640, 320, 50, 100, 600}));
+  write_npy(work / "b.npy", Array::of(ElementType::F32, {1, 1, 3}, {-1, 0, 2}));
+  REQUIRE(work.run("quantize n.yaml --calibration a.npy --calibration b.npy -o q.onnx").status == 0);
+  const std::string config = GENERATE("kv260", "full_int8");
+  REQUIRE(work.run("compile q.onnx -o q.takt --config " + config).status == 0);
+  work.run("run q.takt --input a.npy --input b.npy --output-dir . --json").json();
+  const Array y = read_npy(work / "y.npy");
+  const std::vector<double> expected{0, 640, 320, 50, 100, 600, 0.269, 0.5, 0.881};
+  for (int i = 0; i < 9; ++i) CHECK(y.get(i) == Approx(expected[i]).margin(i < 6 ? 1.3 : 0.005));
+}
+
 TEST_CASE("a quantised network runs in int8, and errs by about what is reported") {
   const FloatWorkspace work;
   work.check_refused("run n.yaml --config full_int8 --input frame.npy", "takt quantize");

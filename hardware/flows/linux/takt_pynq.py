@@ -40,6 +40,10 @@ def _check(code: int) -> None:
         raise DriverError(code)
 
 
+class _Part(c.Structure):
+    _fields_ = (("length", c.c_uint32), ("scale", c.c_float), ("zero_point", c.c_int32))
+
+
 class Tensor(c.Structure):
     """An input or an output: takt_tensor of takt_image.h."""
 
@@ -56,7 +60,11 @@ class Tensor(c.Structure):
         ("softmax_axis", c.c_int32),
         ("softmax_beta", c.c_float),
         ("is_state", c.c_uint32),
-        ("_reserved", c.c_uint32),
+        ("_padded_axis", c.c_int32),
+        ("_count_address", c.c_uint64),
+        ("_parts", c.c_uint32),
+        ("_parts_axis", c.c_uint32),
+        ("_part", _Part * 8),
     )
 
     @property
@@ -79,7 +87,12 @@ class Tensor(c.Structure):
 
     def real(self, stored: Any) -> Any:
         """What an output's stored values stand for, after any softmax that is left to the host."""
-        values = (stored.astype(np.float64) - self.zero_point) * self.scale
+        scale, zero_point = self.scale, self.zero_point
+        if self._parts:
+            parts = self._part[: self._parts]
+            steps = np.repeat([(p.scale, p.zero_point) for p in parts], [p.length for p in parts], 0)
+            scale, zero_point = steps.T.reshape(2, -1, *[1] * (self._axes - 1 - self._parts_axis))
+        values = (stored.astype(np.float64) - zero_point) * scale
         if self.softmax_axis < 0:
             return values
         values = np.exp(self.softmax_beta * (values - values.max(self.softmax_axis, keepdims=True)))
@@ -148,7 +161,7 @@ class Network:
         _check(_driver.takt_write_input(self._processor.device, c.byref(tensor), at))
 
     def run(self, *inputs: Any, timeout: float = 60) -> list[Any]:
-        """Returns each output as it is stored; `Tensor.real` converts one."""
+        """Returns each output as it is stored, less any padding; `Tensor.real` converts one."""
         if len(inputs) != len(self.inputs):
             raise ValueError(f"the network takes {len(self.inputs)} inputs, not {len(inputs)}")
         device = self._processor.device
@@ -162,6 +175,9 @@ class Network:
         for i, tensor in enumerate(self.outputs):
             at = c.c_void_p(arrays[i].ctypes.data)
             _check(_driver.takt_read_output(device, c.byref(tensor), at))
+            shape = (c.c_uint64 * len(tensor.shape))()
+            _check(_driver.takt_output_shape(device, c.byref(tensor), shape))
+            arrays[i] = arrays[i][(*map(slice, shape), ...)]
         return arrays
 
 

@@ -118,6 +118,33 @@ TEST_CASE("A hung device is reported in bounded time, and works again after a re
         std::vector{TAKT_OK, TAKT_OK, TAKT_TIMED_OUT, TAKT_HUNG, TAKT_OK, TAKT_OK, TAKT_OK});
 }
 
+TEST_CASE("The driver gives an output's true length, and the steps of each of its parts") {
+  Program program = Packed(kOfVectors, four_port_processor()).program;
+  Binding& output = program.outputs[0];
+  output.padded_axis = 1;
+  output.count_address = program.inputs[0].address;
+  output.parts_axis = 1;
+  output.parts = {{2, {ElementType::I8, 2.5F, -128}}, {3, {ElementType::I8, 0.25F, 7}}};
+  const std::string image = driver_image(program, simulate(program));
+  takt_network network{};
+  REQUIRE(takt_open(&network, image.data(), image.size()) == TAKT_OK);
+  CHECK(takt_steps_of(network.outputs, 1).scale == 2.5F);
+  CHECK(takt_steps_of(network.outputs, 2).scale == 0.25F);
+  CHECK(takt_steps_of(network.outputs, 4).zero_point == 7);
+  CHECK(takt_steps_of(network.inputs, 9).scale == program.inputs[0].stored.scale);
+
+  IdleDevice device(network, kDeviceBytes);
+  takt_device* driver = &device.driver;
+  std::vector<std::uint64_t> shape(2);
+  CHECK(takt_output_shape(driver, network.outputs, shape.data()) == TAKT_NOT_LOADED);
+  REQUIRE(takt_load(driver, &network) == TAKT_OK);
+  for (const auto& [count, length] : {std::pair<std::int32_t, std::uint64_t>{3, 3}, {9, 5}, {-1, 0}}) {
+    driver->write_memory(driver->context, output.count_address, &count, sizeof count);
+    REQUIRE(takt_output_shape(driver, network.outputs, shape.data()) == TAKT_OK);
+    CHECK(shape == std::vector<std::uint64_t>{1, length});
+  }
+}
+
 TEST_CASE("Loading refuses what would overwrite memory, and reuses what was unloaded") {
   const Config config = four_port_processor();
   const Packed first(kOfVectors, config), second(kOfVectors, config);
