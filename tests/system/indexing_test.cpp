@@ -21,6 +21,12 @@ TEST_CASE_METHOD(VectorCase, "rows are taken along any axis, by indices of any t
   }
 }
 
+TEST_CASE_METHOD(OnnxCase, "a table may be computed, on a processor that keeps tensors on chip") {
+  const std::string table = add("Add", {input(Array::of(I32, {3}, {1, 2, 3})), number(4, I32)});
+  finish(add("Gather", {table, input(Array::of(I32, {2}, {2, 0}))}));
+  CHECK(run(load_config("kv260")) == Array::of(I32, {2}, {7, 5}));
+}
+
 TEST_CASE_METHOD(OnnxCase, "an index outside its table stops the processor") {
   const double index = GENERATE(3.0, -4.0, 0x1p32);
   const std::string table = constant(Array::of(F32, {2, 3}, {1, 2, 3, 4, 5, 6}));

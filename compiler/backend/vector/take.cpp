@@ -9,6 +9,14 @@
 namespace takt::alu {
 namespace {
 
+/// Only DRAM can be indexed.
+View table_in_dram(Context& context, const View& table) {
+  if (!is_in_buffer(table)) return table;
+  View copy = context.scratch(table.shape, table.type);
+  copy_view(context, table, copy);
+  return copy;
+}
+
 /// A dense int32 copy in DRAM. An index that int32 cannot hold becomes one that no table has.
 View indices_in_dram(Machine& machine, const View& given) {
   const View words = machine.context.scratch(given.shape, ElementType::I32);
@@ -46,7 +54,7 @@ void lower(Machine& machine, const Site& site, const op::Take& take) {
   AxisOrder picked_first = row_major(static_cast<int>(site.x.shape.size()));
   std::rotate(picked_first.begin(), picked_first.begin() + take.axis,
               picked_first.begin() + take.axis + 1);
-  const View table = context.view(site.node.inputs[0]).transposed(picked_first);
+  const View table = table_in_dram(context, context.view(site.node.inputs[0])).transposed(picked_first);
   const View& y = context.view(site.node.outputs[0]);
   Shape flat = site.x.shape;
   flat[take.axis] = indices.size();
