@@ -14,6 +14,7 @@
 #include "isa/instructions/map_operation.h"
 #include "support/error.h"
 #include "support/progress.h"
+#include "compiler/graph/steps.h"
 
 namespace takt {
 namespace {
@@ -61,6 +62,7 @@ class Compilation {
               Emitter::Mode mode)
       : hardware_(config), context_(graph, hardware_, options.with_values), mode_(mode) {
     context_.emitter.set_mode(mode);
+    context_.emitter.set_alike_layers(first_alike_in_steps(graph));
     if (mode != Emitter::Mode::Foresee) {
       context_.emitter.on_long_program = [&] {
         Compilation ahead(graph, config, {.with_values = false, .strict = options.strict},

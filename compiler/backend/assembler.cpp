@@ -14,7 +14,8 @@ constexpr std::size_t kMostCodeBytes = std::size_t{1} << 30;
 
 /// An instruction's group for folding is its layer, and below that its constant region from 1 on.
 /// Layers differ in their scales, so a loop across them would form for a timing-only run's
-/// stand-ins and not for the real ones, and the two runs would take different cycles.
+/// stand-ins and not for the real ones, and the two runs would take different cycles. The steps
+/// of a recurrence have the same scales in both, and so count as one layer.
 constexpr int kGroupsOfALayer = 256;
 
 std::int64_t* far_address_of(Instruction& instruction) {
@@ -35,7 +36,7 @@ void Assembler::assemble_batch() {
   check_cancelled();
   const Dependencies dependencies = find_dependencies(hardware_, batch_, last_index_);
   const auto output = [&](Instruction& instruction, int source) {
-    int group = static_cast<int>(batch_layers_[source]) * kGroupsOfALayer;
+    int group = static_cast<int>(first_alike(batch_layers_[source])) * kGroupsOfALayer;
     if (std::int64_t* address = far_address_of(instruction); address && *address >= kConstants) {
       group += 1 + static_cast<int>((*address - kConstants) / kRegionSpan);
       *address %= kRegionSpan;

@@ -19,6 +19,11 @@ class Assembler {
   explicit Assembler(const Hardware& hardware) : hardware_(hardware), folder_(hardware) {}
 
   void add(Opcode opcode, Unit unit, const Operands& operands, std::uint32_t layer);
+  /// For each of the first layers, the first one that does the same work in another step.
+  std::vector<std::uint32_t> alike_layers;
+  std::uint32_t first_alike(std::uint32_t layer) const {
+    return layer < alike_layers.size() ? alike_layers[layer] : layer;
+  }
   /// Gives `program` its code and the layer of each instruction.
   void finish(const std::vector<Region>& constants, Program& program) &&;
 

@@ -234,6 +234,25 @@ void Emitter::transfer(Opcode opcode, Memory memory, std::int64_t address, const
   walk(walk, 0, address, far.address);
 }
 
+std::int64_t Emitter::step_constant(std::int64_t bytes,
+                                    const std::function<void(std::span<std::uint8_t>)>& fill,
+                                    const std::string& region_name) {
+  std::vector<StepConstant>& own = step_constants_[layer_];
+  const std::vector<StepConstant>& first = step_constants_[assembler_.first_alike(layer_)];
+  const auto serves = [&](const StepConstant& earlier) {
+    if (earlier.bytes != bytes || !with_values_) return earlier.bytes == bytes;
+    // The layers that are fused into the two could still differ.
+    Bytes wanted(bytes);
+    fill(wanted);
+    const std::int64_t place = earlier.address - kConstants;
+    const Bytes& region = constants_[place / Assembler::kRegionSpan].content;
+    return std::equal(wanted.begin(), wanted.end(), region.begin() + place % Assembler::kRegionSpan);
+  };
+  const bool is_stored = own.size() < first.size() && serves(first[own.size()]);
+  own.push_back({is_stored ? first[own.size()].address : constant(bytes, fill, region_name), bytes});
+  return own.back().address;
+}
+
 std::int64_t Emitter::constant(std::int64_t bytes,
                                const std::function<void(std::span<std::uint8_t>)>& fill,
                                const std::string& region_name) {

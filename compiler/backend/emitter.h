@@ -33,6 +33,7 @@ constexpr int slot_alignment(const Scratchpad& pad) {
 struct Packed {
   std::int64_t address = -1;
   Slot slot;
+  bool is_shared = false;  // under a name
 };
 
 class Emitter {
@@ -109,7 +110,17 @@ class Emitter {
 
   /// Constants that several layers share, such as the steps of a recurrence. The name must settle
   /// their every byte.
-  Packed& shared(const std::string& name) { return shared_[name]; }
+  Packed& shared(const std::string& name) {
+    return shared_.try_emplace(name, Packed{.is_shared = true}).first->second;
+  }
+  /// For each of the first layers, the first one that does the same work in another step.
+  void set_alike_layers(std::vector<std::uint32_t> layers) {
+    assembler_.alike_layers = std::move(layers);
+  }
+  /// As `constant`, but a layer takes those of the first layer alike, in their order.
+  std::int64_t step_constant(std::int64_t bytes,
+                             const std::function<void(std::span<std::uint8_t>)>& fill,
+                             const std::string& region_name);
 
   /// Whether the drain of an array still has the table of this name. If not, the caller loads it.
   bool keeps_table(Unit unit, const std::string& name);
@@ -148,6 +159,10 @@ class Emitter {
   std::array<Ring, kMemoryCount> rings_{};
   std::vector<Region> constants_;
   std::map<std::string, Packed> shared_;
+  struct StepConstant {
+    std::int64_t address, bytes;
+  };
+  std::map<std::uint32_t, std::vector<StepConstant>> step_constants_;  // by layer
   std::array<std::string, kUnitCount> tables_;
   std::map<std::uint32_t, Unit> main_units_;
   bool indexes_stores_ = false;

@@ -11,6 +11,7 @@
 #include "compiler/passes/user_tables.h"
 #include "compiler/reference/interpreter.h"
 #include "compiler/passes/output_parts.h"
+#include "compiler/graph/steps.h"
 
 namespace takt {
 namespace {
@@ -105,6 +106,11 @@ void quantise_tensors(Graph& graph, const std::vector<Range>& ranges) {
         if (is_fp32(id) && !fixed.contains(id)) sharing.union_set(id, output);
       }
     }
+  }
+
+  for (std::size_t n = 0; const std::uint32_t first : first_in_role(graph)) {
+    const TensorId own = graph.nodes[n++].outputs[0], other = graph.nodes[first].outputs[0];
+    if (is_fp32(own) && is_fp32(other)) sharing.union_set(own, other);
   }
 
   std::vector<Range> shared(graph.tensors.size(), ranges.empty() ? kPlaceholderRange : Range{});

@@ -292,7 +292,10 @@ class TileEmitter {
 
   template <typename Fill>
   std::int32_t on_chip(Packed& packed, Role role, std::int64_t bytes, const Fill& fill) {
-    if (packed.address < 0) packed.address = emitter_.constant(bytes, fill, region_);
+    if (packed.address < 0) {
+      packed.address = packed.is_shared ? emitter_.constant(bytes, fill, region_)
+                                        : emitter_.step_constant(bytes, fill, region_);
+    }
     if (!emitter_.intact(packed.slot)) {
       packed.slot = emitter_.allocate(memory(role), bytes);
       emitter_.load({packed.address, {bytes}, {1}, ElementType::U8}, packed.slot.memory,
@@ -349,6 +352,7 @@ class TileEmitter {
       dot.load_table = 1;
       Packed& table =
           layer_.table_name.empty() ? table_ : emitter_.shared(layer_.table_name + " " + region_);
+      table.is_shared = false;  // among steps, since each has its own name for it
       dot.table = on_chip(table, Role::Parameters, table_entries(dot.lookup) * sizeof(TableEntry),
                           [&](std::span<std::uint8_t> bytes) {
                             std::array<TableEntry, kTableEntries> entries{};

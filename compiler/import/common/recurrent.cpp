@@ -140,7 +140,9 @@ Unrolled walk_steps(LayerBuilder& layer, const Sequence& projected, RecurrentSta
   std::vector<TensorId> outputs;
   for (std::int64_t count = 0; count < steps; ++count) {
     const std::int64_t t = projected.reversed ? steps - 1 - count : count;
-    LayerBuilder inner = layer.step();
+    // Names tell which nodes play one part. Without a state, the first step has fewer of them.
+    LayerBuilder inner =
+        layer.step().inner(fmt::format("{}{}", state.hidden ? "pass" : "start", projected.x));
     RecurrentState after =
         step(inner, sliced_along(inner, projected.x, projected.time_axis, t, 1), state);
     outputs.push_back(projected.lengths ? hold_ended(inner, projected, t, state, after)
