@@ -10,11 +10,11 @@
 #include "compiler/backend/engine/layers.h"
 #include "compiler/backend/lowering.h"
 #include "compiler/backend/state.h"
+#include "compiler/graph/steps.h"
 #include "compiler/merged_steps.h"
 #include "isa/instructions/map_operation.h"
 #include "support/error.h"
 #include "support/progress.h"
-#include "compiler/graph/steps.h"
 
 namespace takt {
 namespace {

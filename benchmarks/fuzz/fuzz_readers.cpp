@@ -121,7 +121,10 @@ const std::map<std::string, void (*)(Text)> kReaders{
     {"kernel", [](Text text) { mma::read_kernel(read_yaml(saved("input.yaml", text)), 64); }},
     {"labels", read_labels},
     {"coco", read_coco},
-    {"picture", [](Text text) { read_image(saved("input.png", text), {1, 3, 8, 8}, {}); }},
+    {"picture",
+     [](Text text) {
+       read_image(saved("input.png", text), {1, 3, 8, 8}, {});
+     }},
 };
 
 /// Any other reader is that of the networks with this extension.

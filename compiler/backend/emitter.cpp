@@ -246,10 +246,12 @@ std::int64_t Emitter::step_constant(std::int64_t bytes,
     fill(wanted);
     const std::int64_t place = earlier.address - kConstants;
     const Bytes& region = constants_[place / Assembler::kRegionSpan].content;
-    return std::equal(wanted.begin(), wanted.end(), region.begin() + place % Assembler::kRegionSpan);
+    return std::equal(wanted.begin(), wanted.end(),
+                      region.begin() + place % Assembler::kRegionSpan);
   };
   const bool is_stored = own.size() < first.size() && serves(first[own.size()]);
-  own.push_back({is_stored ? first[own.size()].address : constant(bytes, fill, region_name), bytes});
+  own.push_back(
+      {is_stored ? first[own.size()].address : constant(bytes, fill, region_name), bytes});
   return own.back().address;
 }
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "compiler/graph/traits.h"
 #include "compiler/import/common/rearrange.h"
 #include "compiler/passes/constants.h"
-#include <utility>
 
 namespace takt {
 namespace {
@@ -115,7 +115,8 @@ Graph adapter_graph(const Tensor& target, const InputAdapter& adapter, bool in_s
   TensorId x = builder.input(target.name, shape, given.type, given.quantisation);
   const bool integer = wanted.quantisation && (given.quantisation || (in_steps && mixes));
   if (integer && !given.quantisation) {
-    x = layer.add_part(op::kConvertToEven, {x}, steps_before(target, model.channels, adapter.pixels));
+    x = layer.add_part(op::kConvertToEven, {x},
+                       steps_before(target, model.channels, adapter.pixels));
   } else if (!integer && given.type != ElementType::F32) {
     x = layer.add_part(op::Convert{}, {x}, {ElementType::F32});
   }

@@ -5,13 +5,13 @@
 #include <map>
 #include <set>
 
+#include "compiler/graph/steps.h"
 #include "compiler/graph/traits.h"
 #include "compiler/passes/formats.h"
 #include "compiler/passes/masks.h"
+#include "compiler/passes/output_parts.h"
 #include "compiler/passes/user_tables.h"
 #include "compiler/reference/interpreter.h"
-#include "compiler/passes/output_parts.h"
-#include "compiler/graph/steps.h"
 
 namespace takt {
 namespace {

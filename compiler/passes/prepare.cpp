@@ -7,13 +7,13 @@
 #include "compiler/passes/formats.h"
 #include "compiler/passes/int8.h"
 #include "compiler/passes/masks.h"
+#include "compiler/passes/output_parts.h"
 #include "compiler/passes/phases.h"
 #include "compiler/passes/rules.h"
 #include "compiler/passes/seeding.h"
 #include "compiler/passes/state_formats.h"
 #include "compiler/passes/user_tables.h"
 #include "support/error.h"
-#include "compiler/passes/output_parts.h"
 
 namespace takt {
 namespace {

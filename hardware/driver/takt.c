@@ -67,9 +67,11 @@ static int is_sound(const takt_tensor* tensor, uint64_t memory_bytes) {
       !lies_within(tensor->address, tensor->bytes, memory_bytes)) {
     return 0;
   }
-  if (tensor->parts > TAKT_MOST_PARTS || (tensor->parts > 0 && tensor->parts_axis >= tensor->axes) ||
+  if (tensor->parts > TAKT_MOST_PARTS ||
+      (tensor->parts > 0 && tensor->parts_axis >= tensor->axes) ||
       tensor->padded_axis >= (int32_t)tensor->axes ||
-      (tensor->padded_axis >= 0 && !lies_within(tensor->count_address, sizeof(int32_t), memory_bytes))) {
+      (tensor->padded_axis >= 0 &&
+       !lies_within(tensor->count_address, sizeof(int32_t), memory_bytes))) {
     return 0;
   }
   if (tensor->elements == 0) return 1;
@@ -336,14 +338,16 @@ takt_result takt_read_output(const takt_device* device, const takt_tensor* outpu
   return copy_if_free(device, output, NULL, data);
 }
 
-takt_result takt_output_shape(const takt_device* device, const takt_tensor* output, uint64_t* shape) {
+takt_result takt_output_shape(const takt_device* device, const takt_tensor* output,
+                              uint64_t* shape) {
   const takt_resident* resident = resident_of(device, output);
   if (!resident) return TAKT_NOT_LOADED;
   if (is_in_use(device, resident, output)) return TAKT_BUSY;
   for (uint32_t axis = 0; axis < output->axes; ++axis) shape[axis] = output->shape[axis];
   if (output->padded_axis < 0) return TAKT_OK;
   int32_t count = 0;
-  device->read_memory(device->context, resident->offset + output->count_address, &count, sizeof count);
+  device->read_memory(device->context, resident->offset + output->count_address, &count,
+                      sizeof count);
   if (count < 0) count = 0;
   if ((uint64_t)count < shape[output->padded_axis]) shape[output->padded_axis] = (uint64_t)count;
   return TAKT_OK;
@@ -352,10 +356,12 @@ takt_result takt_output_shape(const takt_device* device, const takt_tensor* outp
 takt_part takt_steps_of(const takt_tensor* tensor, uint64_t element) {
   const takt_part whole = {0, tensor->scale, tensor->zero_point};
   if (tensor->parts == 0 || element >= tensor->elements) return whole;
-  for (uint32_t axis = tensor->axes - 1; axis > tensor->parts_axis; --axis) element /= tensor->shape[axis];
+  for (uint32_t axis = tensor->axes - 1; axis > tensor->parts_axis; --axis)
+    element /= tensor->shape[axis];
   uint64_t index = element % tensor->shape[tensor->parts_axis];
   uint32_t part = 0;
-  while (part + 1 < tensor->parts && index >= tensor->part[part].length) index -= tensor->part[part++].length;
+  while (part + 1 < tensor->parts && index >= tensor->part[part].length)
+    index -= tensor->part[part++].length;
   return tensor->part[part];
 }
 

@@ -104,7 +104,8 @@ takt_result takt_read_output(const takt_device* device, const takt_tensor* outpu
 /* The shape of what counts in an output, for each of its axes. That is less than `output->shape` if
  * its length depends on the data, as after non-maximum suppression: what was read is then padded at
  * the end of `output->padded_axis`. */
-takt_result takt_output_shape(const takt_device* device, const takt_tensor* output, uint64_t* shape);
+takt_result takt_output_shape(const takt_device* device, const takt_tensor* output,
+                              uint64_t* shape);
 /* The scale and zero point of an element, counted in the dense order of takt_read_output. */
 takt_part takt_steps_of(const takt_tensor* tensor, uint64_t element);
 /* Gives all that carries over from run to run its first values again, as for a new sequence. */

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <cmath>
 #include "hardware/driver/takt_image.h"
 #include "hardware/emit/second_inputs.h"
 #include "isa/checks/race_checker.h"
@@ -9,7 +10,6 @@
 #include "isa/instructions/encoding.h"
 #include "isa/registers.h"
 #include "support/error.h"
-#include <cmath>
 
 namespace takt {
 namespace {
@@ -55,7 +55,8 @@ takt_tensor tensor_record(const Binding& binding) {
   tensor.count_address = binding.count_address;
   static_assert(kMostOutputParts == TAKT_MOST_PARTS);
   for (const auto& [length, format] : binding.parts) {
-    tensor.part[tensor.parts++] = {static_cast<std::uint32_t>(length), format.scale, format.zero_point};
+    tensor.part[tensor.parts++] = {static_cast<std::uint32_t>(length), format.scale,
+                                   format.zero_point};
     tensor.parts_axis = binding.parts_axis;
     tensor.scale = NAN;
   }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "isa/instructions/encoding.h"
+#include "isa/program/byte_tables.h"
 #include "isa/program/stored_program.h"
 #include "support/error.h"
 
@@ -18,10 +19,13 @@ Program migrate(StoredProgram stored) {
   // Loops come out unrolled.
   const Encoding encoding(hardware);
   Bytes code;
+  ByteTablePacker tables(program);
+  const bool packs_tables = ByteTablePacker::is_needed(stored.format);
   std::int64_t room = std::min(std::ssize(program.layer_of_instruction), kMostStoredInstructions);
   decode_by_name(stored.format, program.config, program.code, [&](const Instruction& instruction) {
     if (--room < 0) refuse("it has more instructions than its layers, or than can be migrated");
     encoding.append(instruction, code);
+    if (packs_tables) tables.follow(instruction);
   });
   const auto region = std::ranges::find_if(program.regions, [&](const Region& candidate) {
     return candidate.address == program.code_address && candidate.bytes == std::ssize(program.code);

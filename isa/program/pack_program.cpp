@@ -66,11 +66,11 @@ class Packer {
     const auto picture = table(binding.picture);
     const auto settled = builder_.CreateVector(binding.settled);
     const auto parts = list(binding.parts);
-    return stored::CreateBinding(builder_, name, shape, binding.address, strides, in_dram, model,
-                                 binding.host_softmax_axis, binding.host_softmax_beta, picture,
-                                 binding.classes, binding.is_state, settled,
-                                 static_cast<std::uint8_t>(binding.filler), binding.ties_to_even,
-                                 binding.padded_axis, binding.count_address, binding.parts_axis, parts);
+    return stored::CreateBinding(
+        builder_, name, shape, binding.address, strides, in_dram, model, binding.host_softmax_axis,
+        binding.host_softmax_beta, picture, binding.classes, binding.is_state, settled,
+        static_cast<std::uint8_t>(binding.filler), binding.ties_to_even, binding.padded_axis,
+        binding.count_address, binding.parts_axis, parts);
   }
 
   flatbuffers::Offset<stored::Layer> table(const Layer& layer) {

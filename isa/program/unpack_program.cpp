@@ -83,24 +83,25 @@ class Unpacker {
   }
 
   Binding item(const stored::Binding* binding) {
-    return {.name = item(binding->name()),
-            .shape = item(binding->shape()),
-            .address = binding->address(),
-            .strides = item(binding->strides()),
-            .stored = item(binding->stored()),
-            .model = item(binding->model()),
-            .host_softmax_axis = binding->host_softmax_axis(),
-            .host_softmax_beta = binding->host_softmax_beta(),
-            .picture = item(binding->picture()),
-            .classes = binding->classes(),
-            .is_state = binding->is_state(),
-            .settled = item(binding->settled()),
-            .filler = Filler(binding->filler()),
-            .ties_to_even = binding->ties_to_even(),
-            .padded_axis = binding->padded_axis(),
-            .count_address = binding->count_address(),
-            .parts_axis = binding->parts_axis(),
-            .parts = binding->parts() != nullptr ? list(binding->parts()) : std::vector<OutputPart>{}};
+    return {
+        .name = item(binding->name()),
+        .shape = item(binding->shape()),
+        .address = binding->address(),
+        .strides = item(binding->strides()),
+        .stored = item(binding->stored()),
+        .model = item(binding->model()),
+        .host_softmax_axis = binding->host_softmax_axis(),
+        .host_softmax_beta = binding->host_softmax_beta(),
+        .picture = item(binding->picture()),
+        .classes = binding->classes(),
+        .is_state = binding->is_state(),
+        .settled = item(binding->settled()),
+        .filler = Filler(binding->filler()),
+        .ties_to_even = binding->ties_to_even(),
+        .padded_axis = binding->padded_axis(),
+        .count_address = binding->count_address(),
+        .parts_axis = binding->parts_axis(),
+        .parts = binding->parts() != nullptr ? list(binding->parts()) : std::vector<OutputPart>{}};
   }
 
   Layer item(const stored::Layer* layer) {

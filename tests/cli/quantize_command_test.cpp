@@ -56,7 +56,8 @@ layers:
   - concat: {name: y, from: [relu1, sigmoid1]})");
   write_npy(work / "a.npy", Array::of(ElementType::F32, {1, 2, 3}, {0, 640, 320, 50, 100, 600}));
   write_npy(work / "b.npy", Array::of(ElementType::F32, {1, 1, 3}, {-1, 0, 2}));
-  REQUIRE(work.run("quantize n.yaml --calibration a.npy --calibration b.npy -o q.onnx").status == 0);
+  REQUIRE(work.run("quantize n.yaml --calibration a.npy --calibration b.npy -o q.onnx").status ==
+          0);
   const std::string config = GENERATE("kv260", "full_int8");
   REQUIRE(work.run("compile q.onnx -o q.takt --config " + config).status == 0);
   work.run("run q.takt --input a.npy --input b.npy --output-dir . --json").json();

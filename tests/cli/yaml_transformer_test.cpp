@@ -4,9 +4,9 @@
 #include <cmath>
 #include <random>
 
+#include <functional>
 #include "support/npy.h"
 #include "tests/cli/takt_process.h"
-#include <functional>
 
 namespace takt::test {
 namespace {
@@ -43,7 +43,8 @@ double turned_element(const Array& x, int token, int head, int i) {
 }
 
 template <typename Sees>
-std::vector<double> attention_by_formula(const Array& q, const Array& k, const Array& v, Sees sees) {
+std::vector<double> attention_by_formula(const Array& q, const Array& k, const Array& v,
+                                         Sees sees) {
   std::vector<double> y;
   for (int token = 0; token < kSequence; ++token) {
     for (int head = 0; head < kQueryHeads; ++head) {
@@ -67,9 +68,11 @@ std::vector<double> attention_by_formula(const Array& q, const Array& k, const A
 
 }  // namespace
 
-TEST_CASE_METHOD(TokenWorkspace, "YAML attention shares heads, turns them, masks and keeps a cache") {
+TEST_CASE_METHOD(TokenWorkspace,
+                 "YAML attention shares heads, turns them, masks and keeps a cache") {
   std::vector<Array> x;
-  for (const auto& [name, heads] : {std::pair{"q", kQueryHeads}, {"k", kKeyHeads}, {"v", kKeyHeads}}) {
+  for (const auto& [name, heads] :
+       {std::pair{"q", kQueryHeads}, {"k", kKeyHeads}, {"v", kKeyHeads}}) {
     const std::int64_t width = std::int64_t{heads} * kHeadWidth;
     Array steps = x.emplace_back(save(fmt::format("{}.npy", name), {1, kSequence, width}));
     steps.shape = {kSequence, 1, 1, width};
@@ -90,9 +93,10 @@ TEST_CASE_METHOD(TokenWorkspace, "YAML attention shares heads, turns them, masks
              close_to(earlier));
 
   write_npy(*this / "m.npy", Array::of(ElementType::I64, {1, kSequence}, {1, 1, 0, 1, 1}));
-  CHECK_THAT(y_of(network(kSequence, ", m: {shape: [1, 5], type: int64}", "from: [q, k, v, m]"),
-                  whole + " --input m.npy"),
-             close_to(attention_by_formula(x[0], x[1], x[2], [](int, int key) { return key != 2; })));
+  CHECK_THAT(
+      y_of(network(kSequence, ", m: {shape: [1, 5], type: int64}", "from: [q, k, v, m]"),
+           whole + " --input m.npy"),
+      close_to(attention_by_formula(x[0], x[1], x[2], [](int, int key) { return key != 2; })));
 
   write("n.yaml", network(2, "", causal) + "context: 7");
   check_refused("check n.yaml", "one token a step");
@@ -103,10 +107,11 @@ TEST_CASE_METHOD(TokenWorkspace, "YAML attention shares heads, turns them, masks
 TEST_CASE_METHOD(TokenWorkspace, "YAML tokens are looked up, placed, normalised and projected") {
   constexpr int kWidth = 6;
   const bool centres = GENERATE(true, false);
-  const Array words = save("words.weight.npy", {9, kWidth}), first = save("first.weight.npy", {1, 1, kWidth}),
-              places = save("places.weight.npy", {4, kWidth}), gain = save("norm.weight.npy", {kWidth}),
-              shift = save("norm.bias.npy", {kWidth}), matrix = save("y.weight.npy", {1, kWidth}),
-              bias = save("y.bias.npy", {1});
+  const Array words = save("words.weight.npy", {9, kWidth}),
+              first = save("first.weight.npy", {1, 1, kWidth}),
+              places = save("places.weight.npy", {4, kWidth}),
+              gain = save("norm.weight.npy", {kWidth}), shift = save("norm.bias.npy", {kWidth}),
+              matrix = save("y.weight.npy", {1, kWidth}), bias = save("y.bias.npy", {1});
   const std::vector<int> ids{8, 3};
   write_npy(*this / "ids.npy", Array::of(ElementType::I32, {1, 2}, {ids.begin(), ids.end()}));
   std::vector<double> expected;
@@ -121,11 +126,14 @@ TEST_CASE_METHOD(TokenWorkspace, "YAML tokens are looked up, placed, normalised 
     for (const double value : x) square += (value - mean) * (value - mean) / kWidth;
     double& sum = expected.emplace_back(bias.get(0));
     for (int i = 0; i < kWidth; ++i) {
-      const double y = (x[i] - mean) / std::sqrt(square + 0.5) * gain.get(i) + (centres ? shift.get(i) : 0);
-      sum += matrix.get(i) * y * (centres ? (1 + std::erf(y / std::sqrt(2))) / 2 : 1 / (1 + std::exp(-y)));
+      const double y =
+          (x[i] - mean) / std::sqrt(square + 0.5) * gain.get(i) + (centres ? shift.get(i) : 0);
+      sum += matrix.get(i) * y *
+             (centres ? (1 + std::erf(y / std::sqrt(2))) / 2 : 1 / (1 + std::exp(-y)));
     }
   }
-  const std::string network = fmt::format(R"(
+  const std::string network =
+      fmt::format(R"(
 inputs: {{ids: {{shape: [1, 2], type: int32}}}}
 weights: .
 layers:
@@ -134,7 +142,8 @@ layers:
   - position_embedding: {{name: places, entries: 4}}
   - {}: {{name: norm, epsilon: 0.5}}
   - {}
-  - linear: {{name: y, outputs: 1}})", centres ? "layer_norm" : "rms_norm", centres ? "gelu" : "silu");
+  - linear: {{name: y, outputs: 1}})",
+                  centres ? "layer_norm" : "rms_norm", centres ? "gelu" : "silu");
   CHECK_THAT(y_of(network, "--input ids.npy"), close_to(expected));
 }
 

@@ -54,7 +54,8 @@ void lower(Machine& machine, const Site& site, const op::Take& take) {
   AxisOrder picked_first = row_major(static_cast<int>(site.x.shape.size()));
   std::rotate(picked_first.begin(), picked_first.begin() + take.axis,
               picked_first.begin() + take.axis + 1);
-  const View table = table_in_dram(context, context.view(site.node.inputs[0])).transposed(picked_first);
+  const View table =
+      table_in_dram(context, context.view(site.node.inputs[0])).transposed(picked_first);
   const View& y = context.view(site.node.outputs[0]);
   Shape flat = site.x.shape;
   flat[take.axis] = indices.size();

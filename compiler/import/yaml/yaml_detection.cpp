@@ -1,11 +1,11 @@
 // The YAML layers of SSD's head.
 #include <algorithm>
 
+#include "compiler/import/common/indexing.h"
 #include "compiler/import/common/prior_box.h"
+#include "compiler/import/common/rearrange.h"
 #include "compiler/import/common/spatial.h"
 #include "compiler/import/yaml/yaml_layer.h"
-#include "compiler/import/common/indexing.h"
-#include "compiler/import/common/rearrange.h"
 
 namespace takt::yaml_layers {
 

@@ -89,9 +89,8 @@ op::Pair YamlKeys::pair(const std::string& key, std::int64_t lowest,
 }
 
 ValueFormat read_encoding(YamlKeys& keys) {
-  constexpr std::array kTypes{ElementType::F32, ElementType::F16, ElementType::I8,
-                              ElementType::U8,  ElementType::I16, ElementType::I32,
- ElementType::I64};
+  constexpr std::array kTypes{ElementType::F32, ElementType::F16, ElementType::I8, ElementType::U8,
+                              ElementType::I16, ElementType::I32, ElementType::I64};
   std::vector<std::string> names;
   for (const ElementType type : kTypes) names.emplace_back(info(type).name);
   const ElementType type = kTypes[keys.choice("type", names)];

@@ -3,8 +3,8 @@
 
 #include "compiler/import/common/source_graph.h"
 #include "compiler/import/support.h"
-#include "support/yaml.h"
 #include "compiler/import/yaml/yaml_tokens.h"
+#include "support/yaml.h"
 
 namespace takt {
 

@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "compiler/import/front_ends.h"
+#include "compiler/import/growing_cache.h"
 #include "compiler/import/yaml/yaml_layer.h"
 #include "support/text.h"
-#include "compiler/import/growing_cache.h"
 
 namespace takt {
 namespace {
@@ -20,7 +20,8 @@ std::int64_t context_of(const Yaml& root, const ImportOptions& options) {
 
 class YamlNetwork {
  public:
-  YamlNetwork(const Yaml& root, const ImportOptions& options) : root_(root), options_(options), tokens_(builder_, context_of(root, options)) {
+  YamlNetwork(const Yaml& root, const ImportOptions& options)
+      : root_(root), options_(options), tokens_(builder_, context_of(root, options)) {
     root.allow_keys({"name", "inputs", "blocks", "layers", "outputs", "weights", "context"});
     if (const Yaml* folder = root.find("weights")) weights_ = folder->folder() / folder->text();
     if (!options.weights.empty()) weights_ = options.weights;

@@ -22,7 +22,8 @@ class YamlTokens {
   /// Integers [1 or batch, tokens]: where the tokens of x, which is [batch, tokens, width], stand.
   TensorId positions(LayerBuilder& layer, TensorId x);
   /// The cosines and the sines of x's positions, [1 or batch, tokens, pairs].
-  std::array<TensorId, 2> rotations(LayerBuilder& layer, TensorId x, std::int64_t pairs, float base);
+  std::array<TensorId, 2> rotations(LayerBuilder& layer, TensorId x, std::int64_t pairs,
+                                    float base);
   /// [batch, 1, 1, keys], to be added to scores. `mask` is [batch, keys], and 0 where it hides one.
   TensorId score_offsets(LayerBuilder& layer, TensorId mask);
 

@@ -25,7 +25,8 @@ Tensors normalise_tokens(YamlLayer& layer, bool centres, float epsilon) {
     inputs.push_back(reshaped(builder, layer.weights("bias", {width}), spread));
   epsilon = layer.keys.number("epsilon", epsilon);
   if (epsilon < 0) layer.keys.at("epsilon").fail("it may not be negative");
-  return {builder.add(op::Normalise{{static_cast<int>(spread.size()) - 1}, centres, epsilon}, inputs)};
+  return {
+      builder.add(op::Normalise{{static_cast<int>(spread.size()) - 1}, centres, epsilon}, inputs)};
 }
 
 /// Turns each head of queries and keys by its token's position, if the key `rotary` says so.
@@ -110,7 +111,8 @@ Tensors attention(YamlLayer& layer) {
     const Shape shape = builder.shape(scores.id);
     const Formula first{&builder, builder.integer_constant({}, {shape[3] - shape[2]})};
     const Formula nothing = scores.number(0);
-    scores = scores + causal_mask(first, shape[2], shape[3]).select(nothing, scores.number(-FLT_MAX));
+    scores =
+        scores + causal_mask(first, shape[2], shape[3]).select(nothing, scores.number(-FLT_MAX));
   }
   return {joined_heads(attended(scores.then(op::Softmax{3}), values)).id};
 }

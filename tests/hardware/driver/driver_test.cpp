@@ -138,7 +138,8 @@ TEST_CASE("The driver gives an output's true length, and the steps of each of it
   std::vector<std::uint64_t> shape(2);
   CHECK(takt_output_shape(driver, network.outputs, shape.data()) == TAKT_NOT_LOADED);
   REQUIRE(takt_load(driver, &network) == TAKT_OK);
-  for (const auto& [count, length] : {std::pair<std::int32_t, std::uint64_t>{3, 3}, {9, 5}, {-1, 0}}) {
+  for (const auto& [count, length] :
+       {std::pair<std::int32_t, std::uint64_t>{3, 3}, {9, 5}, {-1, 0}}) {
     driver->write_memory(driver->context, output.count_address, &count, sizeof count);
     REQUIRE(takt_output_shape(driver, network.outputs, shape.data()) == TAKT_OK);
     CHECK(shape == std::vector<std::uint64_t>{1, length});
