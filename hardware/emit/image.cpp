@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <cmath>
 #include "hardware/driver/takt_image.h"
 #include "hardware/emit/second_inputs.h"
 #include "isa/checks/race_checker.h"
@@ -50,6 +51,15 @@ takt_tensor tensor_record(const Binding& binding) {
   tensor.softmax_axis = binding.host_softmax_axis;
   tensor.softmax_beta = binding.host_softmax_beta;
   tensor.is_state = binding.is_state ? 1 : 0;
+  tensor.padded_axis = binding.padded_axis;
+  tensor.count_address = binding.count_address;
+  static_assert(kMostOutputParts == TAKT_MOST_PARTS);
+  for (const auto& [length, format] : binding.parts) {
+    tensor.part[tensor.parts++] = {static_cast<std::uint32_t>(length), format.scale,
+                                   format.zero_point};
+    tensor.parts_axis = binding.parts_axis;
+    tensor.scale = NAN;
+  }
   return tensor;
 }
 
