@@ -29,17 +29,20 @@ module takt_arbiter (
   logic [2:0] after_winner_q;
   logic full_q;  // of outstanding bursts
 
-  wire blocked = (read_valid_o && !read_ready_i) || (write_valid_o && !write_ready_i);
+  wire blocked;
   wire [2:0] choice;
   takt_round_robin u_choice (
       .enable_i(!halt_i && !full_q), .request_i,
       .after_winner_i(after_winner_q), .choice_o(choice)
   );
+  takt_grant u_grant (
+      .choice_i(choice), .valid_i({read_valid_o, write_valid_o}), .ready_i({read_ready_i, write_ready_i}),
+      .blocked_o(blocked), .grant_o
+  );
   wire granting = !blocked && choice != '0;
 
   takt_pkg::burst_t chosen;
   assign chosen  = choice[0] ? fetch_i : choice[1] ? load_i : store_i;
-  assign grant_o = blocked ? '0 : choice;
   assign idle_o  = outstanding_q == '0;
 
   always_ff @(posedge clk_i) begin

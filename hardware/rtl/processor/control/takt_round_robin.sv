@@ -1,5 +1,4 @@
-// Chooses the first of three requests that comes after the last winner, or else the first of all. It
-// is a module so that synthesis leaves the bus's late ready signals to the arbiter's last LUT.
+// Chooses the first of three requests that comes after the last winner, or else the first of all.
 `default_nettype none
 module takt_round_robin (
     input  wire       enable_i,

@@ -39,12 +39,12 @@ module takt_sequencer #(
   logic [Beats*BusBits-1:0] instruction_q;
   logic [QueuedBits-1:0] queued_q;
   logic [FlightBits-1:0] in_flight_q;
-  logic full_q, started_q, nop_done_q;
+  logic vacant_q, started_q, nop_done_q;
 
   logic head_valid, last;
   logic [BusBits-1:0] head;
   logic [IndexBits-1:0] index;
-  wire pop = head_valid && !full_q;
+  wire pop = head_valid && vacant_q;
 
   assign opcode_o   = takt_pkg::OpcodeBits'(instruction_q[OpcodeBits-1:0]);
   assign operands_o = OperandBits'({{OperandBits{1'b0}}, instruction_q} >> takt_pkg::HeaderBits);
@@ -80,17 +80,16 @@ module takt_sequencer #(
 
   // The bus keeps LOADs and STOREs in order, so only they may start before the last one has ended.
   wire overlaps = Transfers && !is_nop && !is_move && !is_index && legal;
-  wire its_turn = full_q && !started_q && !halt_i && (overlaps || in_flight_q == '0);
+  wire its_turn = !vacant_q && !started_q && !halt_i && (overlaps || in_flight_q == '0);
   wire go = its_turn && legal && satisfied == 2'b11;
 
   assign end_o  = done_i || nop_done_q;
-  assign idle_o = queued_q == '0 && !full_q && in_flight_q == '0;
+  assign idle_o = queued_q == '0 && vacant_q && in_flight_q == '0;
 
   always_ff @(posedge clk_i) begin
-    if (pop) begin
-      for (int b = 0; b < Beats; b++) begin
-        if (index == IndexBits'(b)) instruction_q[b*BusBits+:BusBits] <= head;
-      end
+    // A beat's place follows the queue's head until that is valid, which keeps the enable simple.
+    for (int b = 0; b < Beats; b++) begin
+      if (vacant_q && (Beats == 1 || index == IndexBits'(b))) instruction_q[b*BusBits+:BusBits] <= head;
     end
     // No wait can ask for more than the largest count, so stopping there is safe.
     if (end_o && !(&retired_o)) retired_o <= retired_o + 1'b1;
@@ -98,8 +97,8 @@ module takt_sequencer #(
     room_o <= (pop && last) || (room_o && !(claim_i && queued_q == QueuedBits'(takt_pkg::QueueDepth - 1)));
     in_flight_q <= in_flight_q + FlightBits'(go) - FlightBits'(end_o);
     // release_i comes late in the cycle, so it goes to the registers' resets.
-    if (rst_i || release_i || nop_done_q) {full_q, started_q} <= '0;
-    else {full_q, started_q} <= {full_q || (pop && last), started_q || go};
+    if (rst_i || release_i || nop_done_q) {vacant_q, started_q} <= 2'b10;
+    else {vacant_q, started_q} <= {vacant_q && !(pop && last), started_q || go};
     nop_done_q <= start_o && is_nop;
     start_o <= go;
     execute_o <= go && !is_nop;

@@ -113,7 +113,7 @@ module takt_store_unit (
       .beatwise_i(moves_q),
       .transfer_i,
       .offset_i,
-      .grant_i(grant_i || moving),
+      .grant_i,
       .valid_o(walking),
       .burst_o,
       .descriptor_o(walked)

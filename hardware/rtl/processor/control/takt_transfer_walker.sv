@@ -6,7 +6,7 @@ module takt_transfer_walker (
     input  wire                   clk_i,
     input  wire                   rst_i,
     input  wire                   start_i,
-    input  wire                   beatwise_i,
+    input  wire                   beatwise_i,  // a beat a cycle, without grants
     /* verilator lint_off UNUSEDSIGNAL */  // far_memory, and the signs of strides that wrap anyway
     input  wire takt_pkg::transfer_t transfer_i,
     /* verilator lint_on UNUSEDSIGNAL */
@@ -32,7 +32,8 @@ module takt_transfer_walker (
   logic [takt_pkg::ByteBits-1:0] first_byte, last_byte;
 
   wire [FarBits-1:0] first_far = transfer_i.far_address + (transfer_i.indexed ? offset_i : '0);
-  wire take_run = run_valid_q && (!valid_o || (grant_i && final_burst));
+  wire advances = grant_i || (beatwise_i && valid_o);
+  wire take_run = run_valid_q && (!valid_o || (advances && final_burst));
   wire last_row = rows_left_q == CountBits'(1);
   wire last_run = last_row && planes_left_q == CountBits'(1);
   wire [FarBits-1:0] far_d = (last_row ? far_plane_q : far_q) +
@@ -75,7 +76,7 @@ module takt_transfer_walker (
       .far_i(far_q),
       .near_i(near_q),
       .bytes_i(transfer_i.bytes),
-      .grant_i,
+      .grant_i(advances),
       .valid_o,
       .far_o(far),
       .near_o(near),

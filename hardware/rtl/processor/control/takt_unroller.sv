@@ -59,7 +59,7 @@ module takt_unroller (
   logic [63:0] header_q;
   logic [WordBits-1:0] word_q, value_q, write_word_q;
   logic [RowBits-1:0] write_at_q, sum_at_q;
-  logic write_q, carry_q;
+  logic write_q, carry_q, takes_word_q;
 
   // The loops that are open, the innermost in the lowest bits.
   logic [DepthBits-1:0] depth_q, finishing_q;  // the latter: inner loops in their last turn
@@ -114,6 +114,11 @@ module takt_unroller (
   always_ff @(posedge clk_i) begin
     if (write_q) words_q[write_at_q] <= write_word_q;
     if (state_q == Read || state_q == Header || state_q == Play) word_q <= words_q[read_at];
+  end
+
+  always_ff @(posedge clk_i) begin
+    takes_word_q <= state_q == Play && !phase_q[0] && phase_q != PhaseBits'(2 * BeatWords);
+    if (takes_word_q) beat_q <= BusBits'({word_q, beat_q} >> WordBits);
   end
 
   always_ff @(posedge clk_i) begin
@@ -191,7 +196,6 @@ module takt_unroller (
         phase_q <= phase_q + 1'b1;
         if (phase_q[0]) begin
           value_q <= word_q;
-          beat_q <= BusBits'({word_q, beat_q} >> WordBits);
           sum_at_q <= RowBits'(value_at_q);
           value_at_q <= value_at_q + 1'b1;
           step_at_q <= step_at_q + 1'b1;
