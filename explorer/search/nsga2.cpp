@@ -41,20 +41,18 @@ void sort_by_crowding(Population& front) {
 }
 
 /// The best `count`, best first: by non-dominated rank, then by crowding.
-Population survivors_of(Population rest, std::size_t count) {
+Population survivors_of(Population all, std::size_t count) {
+  std::vector<Score> scores;
+  for (const Individual& individual : all) scores.push_back(individual.score);
   Population survivors;
-  while (survivors.size() < count && !rest.empty()) {
-    std::vector<Score> scores;
-    for (const Individual& individual : rest) scores.push_back(individual.score);
-    std::vector<bool> leads(rest.size());
-    for (const std::size_t i : pareto_front(scores)) leads[i] = true;
-    Population front, behind;
-    for (std::size_t i = 0; i < rest.size(); ++i)
-      (leads[i] ? front : behind).push_back(std::move(rest[i]));
+  for (std::vector<std::size_t>& members : pareto_fronts(scores, count)) {
+    if (survivors.size() == count) break;
+    std::ranges::sort(members);
+    Population front;
+    for (const std::size_t i : members) front.push_back(std::move(all[i]));
     sort_by_crowding(front);
     front.resize(std::min(front.size(), count - survivors.size()));
     std::ranges::move(front, std::back_inserter(survivors));
-    rest = std::move(behind);
   }
   return survivors;
 }

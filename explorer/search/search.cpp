@@ -47,18 +47,32 @@ bool dominates(const Score& a, const Score& b) {
          std::ranges::equal(a.objectives, b.objectives, std::less_equal{});
 }
 
-std::vector<std::size_t> pareto_front(const std::vector<Score>& scores) {
-  std::vector<std::size_t> order(scores.size()), front;
+std::vector<std::vector<std::size_t>> pareto_fronts(const std::vector<Score>& scores,
+                                                    std::size_t most) {
+  std::vector<std::size_t> order(scores.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t i) {
     return std::tie(scores[i].violation, scores[i].objectives);
   });
-  // In this order only an earlier score can dominate a later one.
+  // In this order only an earlier score can dominate a later one. If a front dominates it, so does
+  // every front before that.
+  std::vector<std::vector<std::size_t>> fronts;
   for (const std::size_t i : order) {
-    const auto beats = [&](std::size_t j) { return dominates(scores[j], scores[i]); };
-    if (std::none_of(front.rbegin(), front.rend(), beats)) front.push_back(i);
+    const auto own = std::ranges::partition_point(fronts, [&](const auto& front) {
+      return std::any_of(front.rbegin(), front.rend(),
+                         [&](std::size_t j) { return dominates(scores[j], scores[i]); });
+    });
+    if (own != fronts.end()) {
+      own->push_back(i);
+    } else if (fronts.size() < most) {
+      fronts.push_back({i});
+    }
   }
-  return front;
+  return fronts;
+}
+
+std::vector<std::size_t> pareto_front(const std::vector<Score>& scores) {
+  return scores.empty() ? std::vector<std::size_t>() : pareto_fronts(scores, 1)[0];
 }
 
 void search_grid(const Grid&, const SearchLimits& limits, const Judge& judge) {

@@ -30,6 +30,9 @@ struct Score {
 bool dominates(const Score& a, const Score& b);
 /// The indices of the scores that no other dominates, in the order of their objectives.
 std::vector<std::size_t> pareto_front(const std::vector<Score>& scores);
+/// That front, then the front of the rest, and so on, up to `most` of them.
+std::vector<std::vector<std::size_t>> pareto_fronts(const std::vector<Score>& scores,
+                                                    std::size_t most);
 
 struct Judge {
   /// Simulates them. A strategy never asks for a point twice.

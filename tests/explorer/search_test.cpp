@@ -11,6 +11,13 @@ TEST_CASE("the Pareto front keeps ties, and puts constraints first") {
         std::vector<std::size_t>{3, 1, 4, 0});
 }
 
+TEST_CASE("each front is the Pareto front of what the ones before it leave") {
+  using Fronts = std::vector<std::vector<std::size_t>>;
+  const std::vector<Score> scores{{{3, 3}}, {{2, 2}}, {{0, 0}, 1}, {{1, 4}}, {{4, 2}}, {{4, 4}}};
+  CHECK(pareto_fronts(scores, 9) == Fronts{{3, 1}, {0, 4}, {5}, {2}});
+  CHECK(pareto_fronts(scores, 2) == Fronts{{3, 1}, {0, 4}});
+}
+
 TEST_CASE("given the whole space as its budget, every strategy visits each point once") {
   const Grid grid{{3, 1, 7, 4}};
   for (const Strategy& strategy : all_strategies()) {
