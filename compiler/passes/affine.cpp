@@ -10,16 +10,6 @@ namespace {
 
 constexpr op::Binary kAdd{op::Binary::Kind::Add}, kMultiply{op::Binary::Kind::Multiply};
 
-/// The operation, if `node` is a float x + c or x * c whose result has the shape of x.
-op::Binary* affine_step(Rewriter& graph, Node* node) {
-  auto* binary = operation_of<op::Binary>(node);
-  if (binary == nullptr || (binary->kind != kAdd.kind && binary->kind != kMultiply.kind))
-    return nullptr;
-  const Tensor &x = graph[node->inputs[0]], &y = graph[node->outputs[0]];
-  const bool floats = x.type == ElementType::F32 && y.type == ElementType::F32;
-  return floats && graph[node->inputs[1]].constant && x.shape == y.shape ? binary : nullptr;
-}
-
 Tensor float_input(Rewriter& graph, const Node& node, std::size_t index) {
   return converted_constant(graph[node.inputs[index]], ElementType::F32);
 }
@@ -36,7 +26,7 @@ bool fold_into_weighted(Rewriter& graph, Node& host, const Node& node, const op:
   Tensor operand = float_input(graph, node, 1);
   const Tensor weights = graph[host.inputs[1]];
   const bool scales = step.kind == kMultiply.kind, has_bias = host.inputs.size() > 2;
-  if (graph[host.inputs[0]].type != ElementType::F32 ||
+  if (graph[host.inputs[0]].type != ElementType::F32 || has_factor(host) ||
       !varies_only_along(operand.shape, shape, axis) ||
       (scales && (!weights.constant || weights.type != ElementType::F32))) {
     return false;
@@ -47,6 +37,28 @@ bool fold_into_weighted(Rewriter& graph, Node& host, const Node& node, const op:
   if (has_bias)
     operand = folded_constant(op::Binary{step.kind}, {float_input(graph, host, 2), operand});
   if (has_bias || !scales) graph.set_input(host, 2, graph.add(operand));
+  return true;
+}
+
+bool fold_into_normalise(Rewriter& graph, Node& host, const Node& node, const op::Binary& step) {
+  const Shape row = gain_shape(std::get<op::Normalise>(host.operation), graph[node.inputs[0]].shape);
+  if (broadcast_shapes(graph[node.inputs[1]].shape, row) != row || step.clamp != op::Clamp{})
+    return false;
+  const Tensor operand = folded_constant(op::Expand{row}, {float_input(graph, node, 1)});
+  const auto apply_to = [&](std::size_t index) {
+    const bool is_new = index == host.inputs.size();
+    graph.set_input(
+        host, index,
+        graph.add(is_new ? operand : folded_constant(step, {graph[host.inputs[index]], operand})));
+  };
+  if (step.kind == kMultiply.kind) {
+    apply_to(1);
+    if (host.inputs.size() > 2) apply_to(2);
+    return true;
+  }
+  if (host.inputs.size() == 1)
+    graph.set_input(host, 1, graph.add(folded_constant(op::Expand{row}, {scalar_constant(1)})));
+  apply_to(2);
   return true;
 }
 
@@ -79,6 +91,15 @@ bool fold_into_step(Rewriter& graph, Node& host, const Node& node, const op::Bin
 
 }  // namespace
 
+op::Binary* affine_step(Rewriter& graph, Node* node) {
+  auto* binary = operation_of<op::Binary>(node);
+  if (binary == nullptr || (binary->kind != kAdd.kind && binary->kind != kMultiply.kind))
+    return nullptr;
+  const Tensor &x = graph[node->inputs[0]], &y = graph[node->outputs[0]];
+  const bool floats = x.type == ElementType::F32 && y.type == ElementType::F32;
+  return floats && graph[node->inputs[1]].constant && x.shape == y.shape ? binary : nullptr;
+}
+
 bool normalise_affine(Rewriter& graph, Node& node) {
   using enum op::Binary::Kind;
   auto* binary = operation_of<op::Binary>(&node);
@@ -97,14 +118,10 @@ bool normalise_affine(Rewriter& graph, Node& node) {
 
 bool multiply_by_inverse(Rewriter& graph, Node& node) {
   using enum op::Unary::Kind;
-  const auto is_function = [](Node* layer, op::Unary::Kind kind) {
-    return operation_of<op::Unary>(layer) != nullptr &&
-           operation_of<op::Unary>(layer)->kind == kind;
-  };
   const TensorId divisor = node.inputs.back();
   Node* root = graph.producer(divisor);
-  const bool is_root = is_function(root, Sqrt);
-  if (is_root && is_function(&node, Reciprocal)) {
+  const bool is_root = is_unary(root, Sqrt);
+  if (is_root && is_unary(&node, Reciprocal)) {
     graph.visit_next({{node.name, op::Unary{Rsqrt}, root->inputs, node.outputs}});
     return true;
   }
@@ -127,6 +144,11 @@ bool multiply_by_inverse(Rewriter& graph, Node& node) {
 bool fold_affine(Rewriter& graph, Node& node) {
   const op::Binary* step = affine_step(graph, &node);
   Node* host = step != nullptr ? graph.private_producer(node.inputs[0]) : nullptr;
+  if (operation_of<op::Normalise>(host) != nullptr &&
+      fold_into_normalise(graph, *host, node, *step)) {
+    graph.absorb(*host, node);
+    return true;
+  }
   op::Clamp* clamp = host != nullptr ? fused_clamp(host->operation) : nullptr;
   if (clamp == nullptr || *clamp != op::Clamp{}) return false;
   const bool folded = is_weighted(host->operation)
@@ -138,37 +160,12 @@ bool fold_affine(Rewriter& graph, Node& node) {
   return true;
 }
 
-bool hoist_over_reshape(Rewriter& graph, Node& node) {
-  const auto* unary = operation_of<op::Unary>(&node);
-  const bool clips = unary != nullptr && unary->kind == op::Unary::Kind::Clip;
-  if (!clips && affine_step(graph, &node) == nullptr) return false;
-  Node* reshape = graph.private_producer(node.inputs[0]);
-  if (operation_of<op::Reshape>(reshape) == nullptr) return false;
-  const Node* host = graph.private_producer(reshape->inputs[0]);
-  const Tensor source = graph[reshape->inputs[0]], result = graph[node.outputs[0]];
-  if (host == nullptr || !is_weighted(host->operation) || !same_format(source, result))
+bool drop_neutral_step(Rewriter& graph, Node& node) {
+  const op::Binary* step = affine_step(graph, &node);
+  if (step == nullptr || single_number(graph[node.inputs[1]]) != (step->kind == kAdd.kind ? 0 : 1))
     return false;
-
-  if (!clips) {
-    const Tensor operand = float_input(graph, node, 1);
-    const int axis = output_channel_axis(host->operation, source.shape);
-    const Shape strides = dense_strides(result.shape);
-    bool per_channel = element_count(operand.shape) == 1;
-    for (int a = 0; a < std::ssize(strides); ++a) {
-      per_channel |= result.shape[a] == source.shape[axis] &&
-                     strides[a] == dense_strides(source.shape)[axis] &&
-                     varies_only_along(operand.shape, result.shape, a);
-    }
-    if (!per_channel) return false;
-    Shape shape(source.shape.size(), 1);
-    shape[axis] = element_count(operand.shape);
-    node.inputs[1] = graph.add(folded_constant(op::Reshape{shape}, {operand}));
-  }
-  Node moved = *reshape;
-  node.inputs[0] = moved.inputs[0];
-  moved.outputs = node.outputs;
-  moved.inputs = node.outputs = {graph.add(source)};
-  graph.visit_next({node, moved});
+  const op::Unary clip{op::Unary::Kind::Clip, step->clamp.lowest, step->clamp.highest};
+  graph.visit_next({{node.name, clip, {node.inputs[0]}, node.outputs, node.fused}});
   return true;
 }
 
@@ -193,7 +190,7 @@ std::vector<bool> decides_steps(const Graph& graph) {
   std::vector<bool> decides(graph.tensors.size());
   for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
     const bool passes_on = decides[node->outputs[0]] && !is_weighted(node->operation) &&
-                           !is_one_of<op::Softmax>(node->operation);
+                           !is_one_of<op::Softmax, op::Normalise>(node->operation);
     if (!passes_on && !is_step(*node)) continue;
     for (const TensorId id : node->inputs) decides[id] = true;
   }

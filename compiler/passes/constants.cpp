@@ -44,6 +44,11 @@ Quantisation spanning(const Range& range) {
   return {{scale}, {static_cast<std::int32_t>(INT8_MIN + std::lround(-range.lowest / scale))}};
 }
 
+Quantisation symmetric(const Range& range) {
+  const float step = std::max(range.highest / INT8_MAX, range.lowest / INT8_MIN);
+  return {{step > 0 ? std::max(step, kLeastScale) : 1.0F / 256}, {0}};
+}
+
 Range representable_range(const Tensor& tensor) {
   const auto real = [&](std::int64_t stored) {
     return static_cast<float>(stored - tensor.zero_point()) * tensor.scale();
@@ -56,6 +61,15 @@ Range range_of_constant(const Tensor& constant) {
   const Reals reals = real_values(constant, constant.constant.values());
   for (const double value : reals.values) range.include(static_cast<float>(value));
   return range;
+}
+
+std::optional<double> single_number(const Tensor& tensor) {
+  if (!tensor.constant || tensor.constant.missing() || element_count(tensor.shape) != 1) return {};
+  return real_values(tensor, tensor.constant.values()).values[0];
+}
+
+Tensor scalar_constant(double value) {
+  return {"number", {}, ElementType::F32, {}, Constant(Array::of(ElementType::F32, {}, {value}))};
 }
 
 Tensor folded_constant(const Operation& operation, const std::vector<Tensor>& inputs) {

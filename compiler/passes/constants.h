@@ -16,9 +16,15 @@ struct Range {
 
 /// The int8 quantisation whose 255 steps span `range`.
 Quantisation spanning(const Range& range);
+/// The int8 quantisation with a zero point of 0 that holds `range`.
+Quantisation symmetric(const Range& range);
 /// The real values that a quantised tensor can hold.
 Range representable_range(const Tensor& tensor);
 Range range_of_constant(const Tensor& constant);
+
+/// The real value of a constant of one element, unless the model lacks it.
+std::optional<double> single_number(const Tensor& tensor);
+Tensor scalar_constant(double value);
 
 Tensor folded_constant(const Operation& operation, const std::vector<Tensor>& inputs);
 Tensor converted_constant(const Tensor& constant, ElementType type,

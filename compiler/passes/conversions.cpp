@@ -66,7 +66,7 @@ bool hoist_quantisation(Rewriter& graph, Node& node) {
 
 /// A layer's inputs as integers, if an int8 engine takes them as they are.
 std::optional<std::vector<TensorId>> engine_inputs(Rewriter& graph, const Node& layer) {
-  if (!is_weighted(layer.operation)) return {};
+  if (!is_weighted(layer.operation) || has_factor(layer)) return {};
   auto inputs = quantised_inputs(graph, layer);
   if (!inputs || !is_int8(graph[(*inputs)[0]]) || !engine_takes(graph[(*inputs)[1]])) return {};
   return inputs;

@@ -88,7 +88,7 @@ bool rule::fold_padding(Rewriter& graph, Node& node) {
   return true;
 }
 
-void simplify(Graph& graph) {
+void simplify(Graph& graph, const Rewriter::Rule& extra) {
   // These rules round differently from the model, which must not show as a whole step.
   const auto where_unseen = [decides = decides_steps(graph)](Rewriter::Rule reorder) {
     return [=](Rewriter& rewriter, Node& node) {
@@ -96,9 +96,12 @@ void simplify(Graph& graph) {
       return (y >= std::ssize(decides) || !decides[y]) && reorder(rewriter, node);
     };
   };
-  Rewriter::run(graph, {rule::drop_identity, rule::merge_chain,
-                        where_unseen(rule::normalise_affine), where_unseen(rule::fold_affine),
-                        rule::hoist_over_reshape, rule::fuse_clip, rule::fold_padding});
+  std::vector<Rewriter::Rule> rules{rule::drop_identity, rule::merge_chain, rule::gather_as_slice,
+                                    where_unseen(rule::normalise_affine), rule::drop_neutral_step};
+  if (extra) rules.emplace_back(where_unseen(extra));
+  rules.insert(rules.end(), {where_unseen(rule::fold_affine), rule::hoist_affine, rule::fuse_clip,
+                             rule::fold_padding});
+  Rewriter::run(graph, rules);
 }
 
 }  // namespace takt

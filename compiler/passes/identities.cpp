@@ -69,6 +69,22 @@ bool drop_identity(Rewriter& graph, Node& node) {
   return true;
 }
 
+bool gather_as_slice(Rewriter& graph, Node& node) {
+  const auto* gather = operation_of<op::Gather>(&node);
+  if (gather == nullptr || gather->indices.empty()) return false;
+  const std::vector<std::int64_t>& indices = gather->indices;
+  const std::int64_t step = indices.size() > 1 ? indices[1] - indices[0] : 1;
+  const auto breaks = [&](std::int64_t a, std::int64_t b) { return b - a != step; };
+  if (step <= 0 || std::ranges::adjacent_find(indices, breaks) != indices.end()) return false;
+  const Shape& shape = graph[node.outputs[0]].shape;
+  op::Slice slice{Shape(shape.size(), 0), Shape(shape.size(), 1), shape};
+  slice.start[gather->axis] = indices[0];
+  slice.step[gather->axis] = step;
+  node.operation = slice;
+  graph.visit_next({node});
+  return true;
+}
+
 bool merge_chain(Rewriter& graph, Node& node) {
   Node* before = graph.producer(node.inputs[0]);
   if (before == nullptr || before->operation.index() != node.operation.index()) return false;

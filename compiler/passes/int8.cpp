@@ -8,8 +8,8 @@
 #include "compiler/graph/steps.h"
 #include "compiler/graph/traits.h"
 #include "compiler/passes/formats.h"
-#include "compiler/passes/masks.h"
 #include "compiler/passes/output_parts.h"
+#include "compiler/passes/mask_ranges.h"
 #include "compiler/passes/user_tables.h"
 #include "compiler/reference/interpreter.h"
 
@@ -31,7 +31,7 @@ bool weighs_values(const Graph& graph, const std::vector<std::vector<int>>& read
   return std::ranges::any_of(readers[id], [&](int reader) {
     const Node& node = graph.nodes[reader];
     return is_one_of<op::MatMul>(node.operation) ||
-           (is_one_of<op::Reshape>(node.operation) &&
+           (only_moves_data(node.operation) &&
             weighs_values(graph, readers, node.outputs[0]));
   });
 }
@@ -65,13 +65,13 @@ void observe_ranges(const Graph& graph, const std::vector<Array>& inputs,
                     std::vector<Range>& ranges) {
   ranges.resize(graph.tensors.size());
   std::vector<Range> seen(ranges.size());
-  SoftmaxFloors floors(graph);
+  SoftmaxRanges softmaxes(graph);
   interpret(graph, inputs, [&](TensorId id, const Array& values) {
     if (values.type != ElementType::F32) return;
     for (const float value : values.as<float>()) seen[id].include(value);
-    floors.observe(id, values);
+    softmaxes.observe(id, values);
   });
-  floors.narrow(seen);
+  softmaxes.adjust(seen);
   for (std::size_t id = 0; id < seen.size(); ++id) ranges[id].include(seen[id]);
 }
 
@@ -117,12 +117,19 @@ void quantise_tensors(Graph& graph, const std::vector<Range>& ranges) {
   for (TensorId id = 0; id < std::ssize(ranges); ++id)
     shared[sharing.find_set(id)].include(ranges[id]);
 
+  // No bias can make up for the zero points in a product with computed weights.
+  std::set<std::size_t> centred;
+  for (const Node& node : graph.nodes) {
+    if (!is_weighted(node.operation) || graph[node.inputs[1]].constant) continue;
+    for (const int i : {0, 1}) centred.insert(sharing.find_set(node.inputs[i]));
+  }
+
   std::map<std::size_t, Quantisation> chosen;  // by group
   std::map<float, float> last_scale;           // for each scale asked for, the last one given
   change_formats(graph, [&](TensorId id, Tensor& tensor) {
     if (tensor.type != ElementType::F32 || stay_float.contains(id)) return;
     const std::size_t group = sharing.find_set(id);
-    const auto [entry, is_new] = chosen.try_emplace(group, spanning(shared[group]));
+    const auto [entry, is_new] = chosen.try_emplace(group, (centred.contains(group) ? symmetric : spanning)(shared[group]));
     if (is_new) {
       // Equal formats allow short cuts, which must not depend on what the values happen to be.
       float& scale = entry->second.scales[0];

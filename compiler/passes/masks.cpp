@@ -1,21 +1,142 @@
 #include "compiler/passes/masks.h"
 
-#include <algorithm>
+#include <fmt/core.h>
 
+#include <algorithm>
+#include <map>
+
+#include "compiler/graph/shapes.h"
 #include "compiler/graph/traits.h"
+#include "compiler/passes/constants.h"
 #include "compiler/passes/formats.h"
 #include "compiler/passes/rules.h"
-#include "compiler/reference/reals.h"
 
 namespace takt {
 namespace {
 
-/// Far more than scores differ by, and yet few enough of their steps for an addition to stay exact.
-constexpr float kSoftMask = -256;
+bool carries_mask(const Node& node) {
+  return picks_values(node.operation) || is_one_of<op::Convert>(node.operation) ||
+         is_binary(&node, op::Binary::Kind::Add) || is_binary(&node, op::Binary::Kind::Multiply);
+}
 
-bool is_binary(const Node* node, op::Binary::Kind kind) {
-  const auto* binary = node != nullptr ? std::get_if<op::Binary>(&node->operation) : nullptr;
-  return binary != nullptr && binary->kind == kind;
+/// For each tensor, whether it reaches a softmax through layers that may carry a mask.
+std::vector<bool> leads_to_softmax(const Graph& graph) {
+  std::vector<bool> leads(graph.tensors.size());
+  for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
+    if (!is_one_of<op::Softmax>(node->operation) && !(carries_mask(*node) && leads[node->outputs[0]]))
+      continue;
+    for (const TensorId id : node->inputs) leads[id] = true;
+  }
+  return leads;
+}
+
+bool all_values(const Tensor& constant, const std::function<bool(double)>& test) {
+  if (!constant.constant || constant.constant.missing() ||
+      (constant.quantisation && constant.quantisation->scales.size() > 1))
+    return false;
+  const Array& values = constant.constant.values();
+  for (std::int64_t i = 0; i < values.size(); ++i) {
+    if (!test((values.get(i) - constant.zero_point()) * constant.scale())) return false;
+  }
+  return true;
+}
+
+/// A sum with zeros, or a conjunction with a constant that is all true, only broadcasts.
+bool drop_empty_mask(Rewriter& graph, Node& node, bool before_softmax) {
+  const Tensor& y = graph[node.outputs[0]];
+  const bool sums = before_softmax && is_binary(&node, op::Binary::Kind::Add) &&
+                    y.type == ElementType::F32 && *fused_clamp(node.operation) == op::Clamp{};
+  if (!sums && !(is_binary(&node, op::Binary::Kind::And) && y.type == ElementType::Bool))
+    return false;
+  for (const int i : {0, 1}) {
+    if (same_format(graph[node.inputs[1 - i]], y) &&
+        all_values(graph[node.inputs[i]], [&](double x) { return (x == 0) == sums; })) {
+      graph.visit_next({{node.name, op::Expand{y.shape}, {node.inputs[1 - i]}, node.outputs}});
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Lets an element-wise layer work before a broadcast, and not after it.
+bool delay_expansion(Rewriter& graph, Node& node, bool before_softmax) {
+  if (!is_one_of<op::Binary, op::Unary, op::Select, op::Convert>(node.operation)) return false;
+  Node small = node;
+  Tensor y = graph[node.outputs[0]];
+  Shape shape;
+  for (TensorId& id : small.inputs) {
+    Node* source = graph.producer(id);
+    if (operation_of<op::Expand>(source) != nullptr &&
+        same_format(graph[source->inputs[0]], graph[id]))
+      id = source->inputs[0];
+    shape = *broadcast_shapes(shape, graph[id].shape);
+  }
+  if (small.inputs == node.inputs || (y.quantisation && y.quantisation->scales.size() > 1) ||
+      (element_count(shape) == element_count(y.shape) && !before_softmax))
+    return false;
+  const op::Expand expand{std::exchange(y.shape, shape)};
+  y.name += "/small";
+  small.outputs = {graph.add(y)};
+  graph.visit_next({small, {node.name + "/Expand", expand, small.outputs, node.outputs}});
+  return true;
+}
+
+/// Exporters turn one mask of bools into numbers again in every layer.
+class SharedMasks {
+ public:
+  bool operator()(Rewriter& graph, Node& node) {
+    const TensorId y = node.outputs[0];
+    if (!is_one_of<op::Select>(node.operation) || graph[y].type != ElementType::F32 ||
+        graph.is_output(y))
+      return false;
+    const auto set = single_number(graph[node.inputs[0]]);
+    const auto clear = single_number(graph[node.inputs[1]]);
+    if (!set || !clear) return false;
+    TensorId& first = known_.try_emplace(fmt::format("{} {} {} {}", *set, *clear, node.inputs[2],
+                                                     shape_text(graph[y].shape)),
+                                         y)
+                          .first->second;
+    if (graph.producer(first) == nullptr) first = y;
+    if (first == y) return false;
+    note_fused(*graph.producer(first), node);
+    graph.redirect(y, first);
+    return true;
+  }
+
+ private:
+  std::map<std::string, TensorId> known_;
+};
+
+/// Whether no infinity comes to `id` from a constant, or from an input, by way of a mask's layers.
+bool is_finite(Rewriter& graph, TensorId id, int depth) {
+  if (!is_float(graph[id].type)) return true;
+  if (graph[id].constant) return all_values(graph[id], [](double x) { return std::abs(x) < 1e30; });
+  const Node* source = graph.producer(id);
+  if (source == nullptr || depth == 0) return false;
+  return is_weighted(source->operation) ||
+         ((carries_mask(*source) || is_one_of<op::Softmax>(source->operation)) &&
+          std::ranges::all_of(source->inputs,
+                              [&](TensorId input) { return is_finite(graph, input, depth - 1); }));
+}
+
+bool drop_nan_guard(Rewriter& graph, Node& node, bool all_are_finite) {
+  constexpr int kMostLayersToProduct = 8;
+  if (!is_one_of<op::Select>(node.operation)) return false;
+  const Node* test = graph.producer(node.inputs[2]);
+  const TensorId x = node.inputs[1];
+  if (!is_binary(test, op::Binary::Kind::NotEqual) || test->inputs[0] != test->inputs[1] ||
+      graph[x].shape != graph[node.outputs[0]].shape || graph[x].constant ||
+      !same_format(graph[x], graph[node.outputs[0]])) {
+    return false;
+  }
+  // A NaN may also come in by a product, but then the guard is not there for a mask.
+  const Node* tested = graph.producer(test->inputs[0]);
+  if (!all_are_finite &&
+      !(tested != nullptr && is_one_of<op::Softmax, op::Convert>(tested->operation) &&
+        is_finite(graph, test->inputs[0], kMostLayersToProduct)))
+    return false;
+  graph.visit_next({{node.name, op::Reshape{graph[x].shape}, {x}, node.outputs}});
+  return true;
 }
 
 Tensor softened(Tensor constant) {
@@ -31,80 +152,63 @@ Tensor softened(Tensor constant) {
   return constant;
 }
 
-bool drop_nan_guard(Rewriter& graph, Node& node) {
+/// A drain can add a mask to a product, but not select by one.
+bool add_selected_mask(Rewriter& graph, Node& node) {
   if (!is_one_of<op::Select>(node.operation)) return false;
-  const Node* test = graph.producer(node.inputs[2]);
-  const TensorId x = node.inputs[1];
-  if (!is_binary(test, op::Binary::Kind::NotEqual) || test->inputs != std::vector{x, x} ||
-      graph[x].shape != graph[node.outputs[0]].shape) {
+  const int hidden = single_number(graph[node.inputs[0]]) == kSoftMask ? 0 : 1;
+  const TensorId scores = node.inputs[1 - hidden], condition = node.inputs[2];
+  const Node* source = graph.producer(scores);
+  if (source != nullptr && is_one_of<op::Binary>(source->operation))
+    source = graph.producer(source->inputs[0]);
+  if (single_number(graph[node.inputs[hidden]]) != kSoftMask || source == nullptr ||
+      !is_weighted(source->operation) || graph[scores].shape != graph[node.outputs[0]].shape)
     return false;
+  Node mask{node.name + "/mask", op::Select{}, node.inputs};
+  mask.inputs[hidden] = graph.add(scalar_constant(kSoftMask));
+  mask.inputs[1 - hidden] = graph.add(scalar_constant(0));
+  std::vector<Node> nodes;
+  if (graph[condition].constant) {
+    mask.outputs = {graph.add(folded_constant(
+        op::Select{}, {graph[mask.inputs[0]], graph[mask.inputs[1]], graph[condition]}))};
+  } else {
+    mask.outputs = {graph.add({mask.name, graph[condition].shape})};
+    nodes.push_back(mask);
   }
-  graph.visit_next({{node.name, op::Reshape{graph[x].shape}, {x}, node.outputs}});
+  nodes.push_back({node.name, op::Binary{}, {scores, mask.outputs[0]}, node.outputs});
+  graph.visit_next(std::move(nodes));
   return true;
 }
 
 }  // namespace
 
+void simplify_masks(Graph& graph) {
+  const auto before_softmax = [leads = leads_to_softmax(graph)](const Node& node) {
+    return node.outputs[0] < std::ssize(leads) && leads[node.outputs[0]];
+  };
+  const auto shrink = [&](Rewriter& rewriter, Node& node) {
+    return drop_empty_mask(rewriter, node, before_softmax(node)) ||
+           delay_expansion(rewriter, node, before_softmax(node)) ||
+           drop_nan_guard(rewriter, node, false);
+  };
+  Rewriter::run(graph, {rule::drop_identity, shrink, SharedMasks()});
+}
+
 void soften_masks(Graph& graph) {
-  std::vector<bool> leads_to_softmax(graph.tensors.size());
-  for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
-    const bool passes_on =
-        picks_values(node->operation) || is_one_of<op::Convert>(node->operation) ||
-        is_binary(&*node, op::Binary::Kind::Add) || is_binary(&*node, op::Binary::Kind::Multiply);
-    if (!is_one_of<op::Softmax>(node->operation) &&
-        !(passes_on && leads_to_softmax[node->outputs[0]]))
-      continue;
-    for (TensorId& id : node->inputs) {
-      if (!graph[id].constant) {
-        leads_to_softmax[id] = true;
-      } else if (graph[id].type == ElementType::F32) {
-        graph.tensors.push_back(softened(graph[id]));
-        id = static_cast<TensorId>(graph.tensors.size() - 1);
-      }
+  const std::vector<bool> leads = leads_to_softmax(graph);
+  for (Node& node : graph.nodes) {
+    if (!leads[node.outputs[0]] || !carries_mask(node)) continue;
+    for (TensorId& id : node.inputs) {
+      if (!graph[id].constant || graph[id].type != ElementType::F32) continue;
+      graph.tensors.push_back(softened(graph[id]));
+      id = static_cast<TensorId>(graph.tensors.size() - 1);
     }
   }
-  Rewriter::run(graph, {drop_nan_guard, rule::drop_identity});
-}
-
-SoftmaxFloors::SoftmaxFloors(const Graph& graph) {
-  // All that saturates then adds less than half a step of the result to a row's sum.
-  constexpr float kStepsOfResult = 512;
-  const std::vector<std::vector<int>> readers = readers_of(graph);
-  std::map<TensorId, TensorId> viewed;
-  for (const Node& node : graph.nodes) {
-    const TensorId x = node.inputs[0];
-    if (readers[x].size() > 1 || std::ranges::count(graph.outputs, x) > 0) continue;
-    if (only_moves_data(node.operation)) viewed[node.outputs[0]] = x;
-    const auto* softmax = std::get_if<op::Softmax>(&node.operation);
-    if (softmax == nullptr || softmax->logarithm || softmax->beta <= 0) continue;
-    const auto length = static_cast<float>(graph[x].shape[softmax->axis]);
-    Floor& floor =
-        floors_[x] = {softmax->axis, std::log(length * kStepsOfResult) / softmax->beta, {x}};
-    while (viewed.contains(floor.tensors.back()))
-      floor.tensors.push_back(viewed[floor.tensors.back()]);
-  }
-}
-
-void SoftmaxFloors::observe(TensorId id, const Array& values) {
-  const auto found = floors_.find(id);
-  if (found == floors_.end() || values.type != ElementType::F32) return;
-  Floor& floor = found->second;
-  const AxisSplit rows(values.shape, floor.axis);
-  for (std::int64_t row = 0; row < rows.outer * rows.inner; ++row) {
-    float peak = -INFINITY;
-    for (std::int64_t k = 0; k < rows.size; ++k)
-      peak = std::max(peak, values.as<float>()[rows.at(row / rows.inner, k, row % rows.inner)]);
-    if (peak > kSoftMask / 2)
-      floor.least_peak = std::min(floor.least_peak, peak);  // else all is masked
-  }
-}
-
-void SoftmaxFloors::narrow(std::vector<Range>& ranges) const {
-  for (const auto& [input, floor] : floors_) {
-    if (std::isinf(floor.least_peak)) continue;
-    for (const TensorId id : floor.tensors)
-      ranges[id].lowest = std::clamp(floor.least_peak - floor.margin, ranges[id].lowest, 0.0F);
-  }
+  const auto soften = [&](Rewriter& rewriter, Node& node) {
+    const bool before_softmax = node.outputs[0] < std::ssize(leads) && leads[node.outputs[0]];
+    return drop_nan_guard(rewriter, node, true) ||
+           (before_softmax && add_selected_mask(rewriter, node));
+  };
+  Rewriter::run(graph, {soften, rule::drop_identity});
 }
 
 }  // namespace takt

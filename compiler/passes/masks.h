@@ -1,32 +1,20 @@
-// Attention's masks, in a form that eight bits can hold.
+// Attention's masks: as small and as few as they can be, and in a form that eight bits can hold.
 #pragma once
 
-#include <map>
-
-#include "compiler/passes/constants.h"
+#include "compiler/graph/graph.h"
 
 namespace takt {
 
-/// Raises the huge negative constants on the way to a softmax to a size that hides as much, and
-/// drops the guards against the NaNs that only those could cause.
+/// Far more than scores differ by, and yet few enough of their steps for an addition to stay exact.
+inline constexpr float kSoftMask = -256;
+
+/// Computes a mask once for all layers and without the axes along which it only repeats. Drops
+/// masks that hide nothing, and guards against NaNs that cannot occur.
+void simplify_masks(Graph& graph);
+
+/// Raises the huge negative constants on the way to a softmax to kSoftMask, which hides as much,
+/// adds them where the model selects them, and drops the guards against the NaNs that only those
+/// could cause.
 void soften_masks(Graph& graph);
-
-/// Finds how far down the inputs of softmaxes matter: a value far below its row's largest counts
-/// for nothing, and may as well saturate.
-class SoftmaxFloors {
- public:
-  explicit SoftmaxFloors(const Graph& graph);
-  void observe(TensorId id, const Array& values);
-  void narrow(std::vector<Range>& ranges) const;
-
- private:
-  struct Floor {
-    int axis;
-    float margin;
-    std::vector<TensorId> tensors;  // the input, and those that it is only a view of
-    float least_peak = INFINITY;
-  };
-  std::map<TensorId, Floor> floors_;
-};
 
 }  // namespace takt

@@ -118,8 +118,12 @@ Tensor fitted_constant(const Tensor& constant, const Tensor& x, const Operation&
 void match_weighted(Rewriter& graph, Node& node, const Tensor& x, const PrepareOptions& options) {
   if (x.is_plain_integer()) return;
   if (!x.quantisation) return match_float_layer(graph, node, options);
-  if (graph[node.inputs[0]].constant)
-    set_constant(graph, node.inputs[0], as_int8(graph[node.inputs[0]], options.with_values));
+  if (const Tensor a = graph[node.inputs[0]]; a.constant) {
+    const Range range = options.with_values ? range_of_constant(a) : Range{-1, 1};
+    set_constant(graph, node.inputs[0],
+                 a.quantisation ? as_int8(a, options.with_values)
+                                : converted_constant(a, ElementType::I8, symmetric(range)));
+  }
   *hybrid_mode(node.operation) = op::Hybrid::No;
   match_quantised_layer(graph, node, options.with_values);
 }

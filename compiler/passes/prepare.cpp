@@ -144,13 +144,19 @@ Graph prepare(Graph graph, const PrepareOptions& given) {
   const bool gets_scales =
       !quantised && (int8 || options.for_quantising) && float_layer(graph) != nullptr;
   use_processor_types(graph, !gets_scales);
+  Rewriter::run(graph,
+                {rule::recognise_normalisation, rule::recognise_gate, rule::recognise_softmax});
   if (gets_scales) {
     soften_masks(graph);
     Rewriter::run(graph, {rule::multiply_by_inverse});
   }
+  simplify_masks(graph);
+  split_products(graph);
+  simplify(graph, rule::gather_factors);
   simplify(graph);
   if (int8 && !options.float_lanes) count_angles_in_turns(graph, quantised);
   if (int8_products) absorb_conversions(graph, options);
+  if (!gets_scales) spell_out_factors(graph);
   if (int8_products && quantised) multiply_in_integers(graph, options.float_lanes);
   compute_in_floats(graph, [&, stays = stays_integer(graph)](const Node& node) {
     return !runs_on_integers(graph, node, options, stays);
@@ -158,9 +164,12 @@ Graph prepare(Graph graph, const PrepareOptions& given) {
   simplify(graph);
   if (options.with_values && options.seed) seed_missing_constants(graph, *options.seed);
   if (int8 && !quantised) bring_to_int8(graph, options);
+  if (int8) spell_out_factors(graph);
   if (int8 && options.tables) tabulate_user_layers(graph);
   match_operands(graph, options, quantised);
   if (int8 && !options.float_lanes) join_parts_as_bytes(graph);
+  if (int8 && options.tables) tabulate_requantisations(graph);
+  if (int8) gather_at_drains(graph);
   if (options.with_values) check_accumulators(graph);
   return graph;
 }

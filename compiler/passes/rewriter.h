@@ -63,6 +63,21 @@ inline bool same_format(const Tensor& a, const Tensor& b) {
 /// `tensor` in the type and quantisation of `format`.
 Tensor in_format_of(Tensor tensor, const Tensor& format);
 
+inline bool is_unary(const Node* node, op::Unary::Kind kind) {
+  const auto* unary = node != nullptr ? std::get_if<op::Unary>(&node->operation) : nullptr;
+  return unary != nullptr && unary->kind == kind;
+}
+
+inline bool is_binary(const Node* node, op::Binary::Kind kind) {
+  const auto* binary = node != nullptr ? std::get_if<op::Binary>(&node->operation) : nullptr;
+  return binary != nullptr && binary->kind == kind;
+}
+
+inline bool has_factor(const Node& node) {
+  const auto* product = std::get_if<op::MatMul>(&node.operation);
+  return product != nullptr && product->factor != 1;
+}
+
 template <typename Kind>
 Kind* operation_of(Node* node) {
   return node != nullptr ? std::get_if<Kind>(&node->operation) : nullptr;

@@ -122,9 +122,11 @@ class Seeder {
     using enum op::Binary::Kind;
     const auto* binary = std::get_if<op::Binary>(&node.operation);
     const bool scales = binary != nullptr && (binary->kind == Multiply || binary->kind == Divide);
+    const auto* norm = std::get_if<op::Normalise>(&node.operation);
     reference::Operands x;
     for (const TensorId id : node.inputs) {
-      fill(id, scales ? 0.5F : 0.05F, scales ? 1.5F : 0.3F);
+      const bool is_gain = scales || (norm != nullptr && x.size() == 1);
+      fill(id, is_gain ? 0.5F : 0.05F, is_gain ? 1.5F : 0.3F);
       x.push_back(draw(id));
     }
     Reals y = x[0];
@@ -133,6 +135,8 @@ class Seeder {
       reference::compute(*binary, x, y);
     } else if (const auto* unary = std::get_if<op::Unary>(&node.operation)) {
       reference::compute(*unary, x, y);
+    } else if (norm != nullptr) {
+      reference::compute(op::Normalise{{0}, norm->centres, norm->epsilon}, x, y);
     } else if (is_one_of<op::Select>(node.operation)) {
       y = graph_[node.inputs[0]].constant ? x[1] : x[0];
     } else if (pool != nullptr && pool->kind == op::Pool::Kind::Maximum) {

@@ -74,6 +74,15 @@ class Chain {
   std::size_t visited_ = 0;
 };
 
+/// The output of a graph for each of the 256 bytes.
+Constant table_of(Graph alone) {
+  return Constant([alone = std::move(alone)] {
+    std::vector<double> stored(kTableEntries);
+    std::iota(stored.begin(), stored.end(), INT8_MIN);
+    return interpret(alone, {Array::of(ElementType::I8, {kTableEntries}, stored)})[0];
+  });
+}
+
 /// Whether the layers have an 8-bit form of their own, which is as exact and may be faster.
 bool is_one_byte_layer(const std::vector<const Node*>& layers) {
   if (layers.size() != 1) return layers.empty();
@@ -84,6 +93,29 @@ bool is_one_byte_layer(const std::vector<const Node*>& layers) {
 }
 
 }  // namespace
+
+void tabulate_requantisations(Graph& graph) {
+  const std::vector<std::vector<int>> readers = readers_of(graph);
+  const auto is_byte = [&](TensorId id) {
+    const Tensor& tensor = graph[id];
+    return tensor.type == ElementType::I8 && tensor.quantisation &&
+           tensor.quantisation->scales.size() == 1;
+  };
+  const auto converts = [&](int node) { return is_one_of<op::Convert>(graph.nodes[node].operation); };
+  for (Node& node : graph.nodes) {
+    const auto* convert = std::get_if<op::Convert>(&node.operation);
+    const TensorId x = node.inputs[0], y = node.outputs[0];
+    // Those at the graph's edges may fall to the driver.
+    if (convert == nullptr || convert->rule != op::Convert::Rule::TiesToEven || !is_byte(x) ||
+        !is_byte(y) || same_format(graph[x], graph[y]) || std::ranges::count(graph.outputs, y) > 0 ||
+        std::ranges::any_of(readers[y], converts))
+      continue;
+    Graph alone{.tensors = {graph[x], graph[y]}, .nodes = {{node.name, *convert, {0}, {1}}},
+                .inputs = {0}, .outputs = {1}};
+    for (Tensor& tensor : alone.tensors) tensor.shape = {kTableEntries};
+    node.operation = op::Lookup{table_of(std::move(alone))};
+  }
+}
 
 bool rule::tabulate(Rewriter& graph, Node& node) {
   const auto* convert = operation_of<op::Convert>(&node);
@@ -100,13 +132,8 @@ bool rule::tabulate(Rewriter& graph, Node& node) {
   }
   if (convert->rule != op::Convert::Rule::Tflite && is_one_byte_layer(layers)) return false;
 
-  const Constant table([alone = chain.alone] {
-    std::vector<double> stored(kTableEntries);
-    std::iota(stored.begin(), stored.end(), INT8_MIN);
-    return interpret(alone, {Array::of(ElementType::I8, {kTableEntries}, stored)})[0];
-  });
   Node lookup{layers.empty() ? node.name : layers[0]->name,
-              op::Lookup{table},
+              op::Lookup{table_of(chain.alone)},
               {chain.source},
               node.outputs};
   for (const Node* layer : layers) note_fused(lookup, *layer);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "compiler/passes/masks.h"
+#include "compiler/passes/mask_ranges.h"
 #include "compiler/reference/interpreter.h"
 #include "support/error.h"
 
@@ -49,7 +49,7 @@ class Histogram {
 std::vector<Range> calibrate(const Graph& graph, const Samples& samples, double percentile) {
   std::vector<Range> ranges(graph.tensors.size());
   std::vector<Histogram> histograms(graph.tensors.size());
-  SoftmaxFloors floors(graph);
+  SoftmaxRanges softmaxes(graph);
   for (std::int64_t run = 0; run < samples.runs; ++run) {
     interpret(graph, samples.inputs(run), [&](TensorId id, const Array& array) {
       if (array.type != ElementType::F32) return;
@@ -61,7 +61,7 @@ std::vector<Range> calibrate(const Graph& graph, const Samples& samples, double 
             graph[id].name, run);
       }
       if (values.empty()) return;
-      floors.observe(id, array);
+      softmaxes.observe(id, array);
       const auto [lowest, highest] = std::ranges::minmax(values);
       ranges[id].include(Range{lowest, highest});
       if (percentile < 100) histograms[id].add(values);
@@ -69,7 +69,7 @@ std::vector<Range> calibrate(const Graph& graph, const Samples& samples, double 
   }
   for (std::size_t id = 0; id < ranges.size(); ++id)
     ranges[id] = histograms[id].without_tails(ranges[id], (100 - percentile) / 100);
-  floors.narrow(ranges);
+  softmaxes.adjust(ranges);
   return ranges;
 }
 

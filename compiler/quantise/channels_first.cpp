@@ -32,6 +32,9 @@ std::optional<Operation> on_moved_axes(Operation operation) {
   } else if (auto* reduce = std::get_if<op::Reduce>(&operation)) {
     for (int& axis : reduce->axes) axis = kToNhwc[axis];
     std::ranges::sort(reduce->axes);
+  } else if (auto* norm = std::get_if<op::Normalise>(&operation)) {
+    for (int& axis : norm->axes) axis = kToNhwc[axis];
+    std::ranges::sort(norm->axes);
   } else if (!is_one_of<op::Binary, op::Unary>(operation)) {
     return std::nullopt;
   }

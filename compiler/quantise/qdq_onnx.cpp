@@ -34,8 +34,10 @@ class LayerWriter {
                           weighted_inputs(deconvolution_weights(deconvolution.groups)), attributes);
   }
 
-  std::string operator()(const op::MatMul&) {
+  std::string operator()(const op::MatMul& product) {
     Names inputs = all_inputs();
+    if (product.factor != 1)
+      return out_.add("Mul", {out_.add_layer("MatMul", inputs), out_.scalar(product.factor)});
     if (inputs.size() == 2) return out_.add_layer("MatMul", inputs);
     if (y_.shape.size() == 2) return out_.add_layer("Gemm", inputs);
     return out_.add("Add", {out_.add_layer("MatMul", {inputs[0], inputs[1]}), inputs[2]});
@@ -112,10 +114,14 @@ class LayerWriter {
     if (kind == HardSigmoid)
       return out_.add_layer("HardSigmoid", {x}, {{"alpha", unary.alpha}, {"beta", unary.beta}});
     if (kind == Rsqrt) return out_.add("Reciprocal", {out_.add_layer("Sqrt", {x})});
-    if (kind != Gelu && kind != GeluByTanh) cannot_express(kind_name(unary));
     const auto with = [&](const char* operation, const std::string& a, double b) {
       return out_.add(operation, {a, out_.scalar(static_cast<float>(b))});
     };
+    if (kind == Swish) {
+      const std::string argument = unary.alpha == 1 ? x : with("Mul", x, unary.alpha);
+      return out_.add("Mul", {x, out_.add_layer("Sigmoid", {argument})});
+    }
+    if (kind != Gelu && kind != GeluByTanh) cannot_express(kind_name(unary));
     const auto slope = [&] {
       return with("Add", with("Mul", out_.add("Mul", {x, x}), kGeluSlope * kGeluCubic), kGeluSlope);
     };
@@ -144,7 +150,19 @@ class LayerWriter {
     }
     if (reduce.kind == op::Reduce::Kind::Sum)
       return out_.add_layer(type, {input(), out_.integers(axes)});
-    return out_.add_layer(type, {input()}, {{"axes", axes}});
+    return reduction(type, input(), axes, true);
+  }
+
+  // As exporters write it where the opset has no operator for it, and runtimes fuse it again.
+  std::string operator()(const op::Normalise& norm) {
+    const Shape axes(norm.axes.begin(), norm.axes.end());
+    std::string x = input();
+    if (norm.centres) x = out_.add("Sub", {x, reduction("ReduceMean", x, axes, true)});
+    const std::string variance = reduction("ReduceMean", out_.add("Mul", {x, x}), axes, !norm.centres);
+    const std::string spread = out_.add("Add", {variance, out_.scalar(norm.epsilon)});
+    x = out_.add("Div", {x, out_.add("Sqrt", {spread})});
+    if (node_.inputs.size() > 1) x = out_.add("Mul", {x, input(1)});
+    return node_.inputs.size() > 2 ? out_.add("Add", {x, input(2)}) : x;
   }
 
   std::string operator()(const op::Lrn& lrn) {
@@ -282,6 +300,11 @@ class LayerWriter {
   }
 
  private:
+  std::string reduction(const char* type, const std::string& x, const Shape& axes, bool is_layer) {
+    const Attributes attributes{{"axes", axes}};
+    return is_layer ? out_.add_layer(type, {x}, attributes) : out_.add(type, {x}, attributes);
+  }
+
   std::string widened(std::size_t index) {
     if (out_[node_.inputs[index]].type == ElementType::I64) return input(index);
     return out_.add("Cast", {input(index)}, {{"to", ElementType::I64}});

@@ -26,6 +26,14 @@ Worths real_worths(const Tensor& operand, double factor) {
   return worths;
 }
 
+/// A worth that no `other` can bring back into the result's range, as a mask's, may be any such.
+void saturate_beyond(Worths& worths, const Worths& other) {
+  constexpr std::int64_t kBeyondAnyByte = 2 * kTableEntries * kOne;
+  const auto [least, most] = std::ranges::minmax(other);
+  for (std::int64_t& worth : worths)
+    worth = std::clamp(worth, -most - kBeyondAnyByte, kBeyondAnyByte - least);
+}
+
 bool narrow_to_words(const Worths& worths, std::array<std::int32_t, kTableEntries>& words) {
   std::ranges::transform(worths, words.begin(), saturate_i32);
   return std::ranges::equal(worths, words);
@@ -50,6 +58,8 @@ std::optional<AdditionTable> relax_worths(const Graph& graph, const Node& node, 
   Worths first = real_worths(a, 1.0 / y.scale());
   Worths second =
       real_worths(b, (binary.kind == op::Binary::Kind::Subtract ? -1.0 : 1.0) / y.scale());
+  saturate_beyond(second, first);
+  saturate_beyond(first, second);
   const std::int32_t zero = y.zero_point();
   const bool to_even = rounding == Rounding::Even;
   for (int round = 0; round < kMostRounds; ++round) {

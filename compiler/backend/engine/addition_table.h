@@ -14,8 +14,8 @@ struct AdditionTable {
   std::array<std::int32_t, kTableEntries> first, second;
 };
 
-/// For an Add or Subtract of bytes. It is checked on all 65,536 pairs. There is none if an
-/// operand's scale is about eight times the result's or more.
+/// For an Add or Subtract of bytes. It is checked on all 65,536 pairs. There is none if both
+/// operands' scales are about eight times the result's or more.
 std::optional<AdditionTable> fit_addition(const Graph& graph, const Node& node, Rounding rounding);
 
 }  // namespace takt
