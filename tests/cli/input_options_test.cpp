@@ -6,6 +6,8 @@
 #include "support/npy.h"
 #include "tests/cli/takt_process.h"
 #include "tests/common/picture_files.h"
+#include "support/npy.h"
+#include <algorithm>
 
 namespace takt::test {
 namespace {
@@ -45,6 +47,25 @@ TEST_CASE("a picture gives the same classes whether its reader or the processor 
   work.write("names.txt", "\xEF\xBB\xBFred\r\ngreen\r\nblue\r\n");
   CHECK_THAT(work.run("run n.yaml --input a.png --class-names names.txt").out,
              Catch::Contains("1   200.0000  green\n") && Catch::Contains("0    50.0000  red\n"));
+}
+
+TEST_CASE("a processor without floats applies a mean and a scale to float frames") {
+  const Workspace work;
+  work.write("n.yaml", "inputs: {x: [1, 3, 4, 6]}\nlayers: [relu]");
+  Array frames = Array::zeros(ElementType::F32, {1, 3, 4, 6}), reals = frames;
+  for (std::int64_t i = 0; i < frames.size(); ++i) {
+    frames.set(i, static_cast<double>(i * 37 % 256));
+    reals.set(i, (frames.get(i) - (i < 24 ? 100 : 120)) / 50);
+  }
+  write_npy(work / "frames.npy", frames);
+  write_npy(work / "reals.npy", reals);
+  work.run("quantize n.yaml --calibration reals.npy -o int8.onnx --json").json();
+  const Json result = work.run("run int8.onnx --config kv260 --input frames.npy --mean 100,120,120 "
+                               "--scale 1/50 --output-dir out --json")
+                          .json();
+  const Array got = read_npy(work / result.at("outputs")[0].at("file").get<std::string>());
+  for (std::int64_t i = 0; i < got.size(); ++i)
+    CHECK(got.get(i) == Approx(std::max(reals.get(i), 0.0)).margin(0.04));
 }
 
 TEST_CASE("a compiled program takes raw NV12 frames") {

@@ -5,6 +5,7 @@
 #include "isa/config/config_file.h"
 #include "isa/instructions/encoding.h"
 #include "tests/system/vector_cases.h"
+#include "compiler/reference/interpreter.h"
 
 namespace takt::test {
 namespace {
@@ -236,6 +237,28 @@ TEST_CASE_METHOD(VectorCase, "resizing follows every coordinate rule") {
         if (format.quantisation) check({add(resize, {input(from, format)}, int8(0.07F, -20))});
       }
     }
+  }
+}
+
+TEST_CASE("a processor without floats normalises responses to within a tenth of a step") {
+  for (const op::Lrn& lrn : {op::Lrn{op::Layout::Nhwc, 2, 2, 2e-5F, 0.75F, 1},
+                             op::Lrn{op::Layout::Nchw, 1, 0, 0.3F, 0.5F, 0.1F}}) {
+    Array stored = Array::zeros(ElementType::I8, {1, 9, 7, 30});
+    for (std::int64_t i = 0; i < stored.size(); ++i)
+      stored.set(i, static_cast<double>((i * i % 251 - 125) / (1 + i / 30 % 9 * 4)));
+    VectorCase c;
+    const TensorId x = c.input(stored, int8(1.5F, 3));
+    GraphBuilder exact = c.builder;
+    const TensorId reals = exact.add("reals", lrn, {x}, ElementType::F32, {});
+    const Array wanted = interpret(std::move(exact).finish("exact", {reals}), {stored})[0];
+    const float step = lrn.beta == 0.5F ? 0.015F : 1;
+    const Array got = c.run(c.add(lrn, {x}, int8(step, -2)), load_config("kv260"));
+    double worst = 0;
+    for (std::int64_t i = 0; i < got.size(); ++i) {
+      const double steps = std::clamp(wanted.get(i) / step - 2, -128.0, 127.0);
+      worst = std::max(worst, std::abs(got.get(i) - steps));
+    }
+    CHECK(worst < 0.6);
   }
 }
 
