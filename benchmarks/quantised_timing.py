@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """quantised_timing.py [GROUP or case-name prefix ...]
 
 Quantises each float model of the corpus on its own inputs, and compares the cycles of the result

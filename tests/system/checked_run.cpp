@@ -16,11 +16,17 @@ CheckedRun checked_run(const Graph& prepared, const Config& config,
   Bytes dram = make_dram_image(run.program, inputs);
   run.timeline = simulate(run.program, dram);
   run.outputs = read_outputs(run.program, dram);
-  // Which rows of a table are read depends on the data, and so does the time that DRAM takes.
+  const auto timed = simulate(compile(prepared, config)).cycles;
   const bool reads_by_index = std::ranges::any_of(prepared.nodes, [](const Node& node) {
     return std::holds_alternative<op::Take>(node.operation);
   });
-  if (!reads_by_index) REQUIRE(simulate(compile(prepared, config)).cycles == run.timeline.cycles);
+  // Which rows of a table are read depends on the data, and so does the time that DRAM takes.
+  if (reads_by_index) {
+    REQUIRE(timed == simulate(run.program).cycles);
+    REQUIRE(timed == Approx(run.timeline.cycles).epsilon(0.02));
+  } else {
+    REQUIRE(timed == run.timeline.cycles);
+  }
   return run;
 }
 
