@@ -41,7 +41,8 @@ bool fold_into_weighted(Rewriter& graph, Node& host, const Node& node, const op:
 }
 
 bool fold_into_normalise(Rewriter& graph, Node& host, const Node& node, const op::Binary& step) {
-  const Shape row = gain_shape(std::get<op::Normalise>(host.operation), graph[node.inputs[0]].shape);
+  const Shape row =
+      gain_shape(std::get<op::Normalise>(host.operation), graph[node.inputs[0]].shape);
   if (broadcast_shapes(graph[node.inputs[1]].shape, row) != row || step.clamp != op::Clamp{})
     return false;
   const Tensor operand = folded_constant(op::Expand{row}, {float_input(graph, node, 1)});

@@ -12,7 +12,8 @@ namespace {
 
 /// For an operand that broadcasts to the shape `to` of a reshape's result, the shape under which it
 /// broadcasts to the reshape's input. There is none if it repeats along part of an axis there.
-std::optional<Shape> shape_before_reshape(const Shape& operand, const Shape& from, const Shape& to) {
+std::optional<Shape> shape_before_reshape(const Shape& operand, const Shape& from,
+                                          const Shape& to) {
   const Shape from_strides = dense_strides(from), to_strides = dense_strides(to);
   Shape shape = from;
   for (std::size_t a = 0; a < from.size(); ++a) {
@@ -141,21 +142,44 @@ bool adds_tensors(const Node& node) {
   return is_binary(&node, op::Binary::Kind::Add) || is_binary(&node, op::Binary::Kind::Subtract);
 }
 
+/// The weighted layer whose drain gives `id`, if there is one.
+const Node* drained_layer(Rewriter& graph, TensorId id) {
+  const Node* layer = graph.private_producer(id);
+  while (layer != nullptr && maps_first_input(*layer, graph[layer->inputs.back()]))
+    layer = graph.private_producer(layer->inputs[0]);
+  const bool drains =
+      layer != nullptr && is_weighted(layer->operation) && graph[id].type == ElementType::I8;
+  return drains ? layer : nullptr;
+}
+
 bool hoist_to_drain(Rewriter& graph, Node& node) {
   const bool maps = maps_first_input(node, graph[node.inputs.back()]);
-  if ((!maps && !adds_tensors(node)) || graph[node.outputs[0]].type != ElementType::I8) return false;
-  const auto is_drained = [&](TensorId id) {
-    const Node* layer = graph.private_producer(id);
-    while (layer != nullptr && maps_first_input(*layer, graph[layer->inputs.back()]))
-      layer = graph.private_producer(layer->inputs[0]);
-    return layer != nullptr && is_weighted(layer->operation) && graph[id].type == ElementType::I8;
-  };
-  if (std::ranges::any_of(node.inputs, is_drained)) return false;
+  const auto is_drained = [&](TensorId id) { return drained_layer(graph, id) != nullptr; };
+  if ((!maps && !adds_tensors(node)) || graph[node.outputs[0]].type != ElementType::I8 ||
+      std::ranges::any_of(node.inputs, is_drained))
+    return false;
   for (std::size_t operand = 0; operand < (maps ? 1 : 2); ++operand) {
     const ViewChain chain(graph, node.inputs[operand]);
     if (is_drained(chain.source) &&
         hoist(graph, node, operand, chain, [](const Shape&) { return true; }))
       return true;
+  }
+  return false;
+}
+
+/// A constant lies in row-major order, and a drain wants its channels innermost. So one that is
+/// added to an NCHW result, such as a position embedding, becomes a view of an NHWC one.
+bool store_channels_last(Rewriter& graph, Node& node) {
+  for (std::size_t i = 0; i < 2 && adds_tensors(node); ++i) {
+    const Node* layer = drained_layer(graph, node.inputs[1 - i]);
+    const Tensor constant = graph[node.inputs[i]];
+    const Shape& shape = constant.shape;
+    if (layer == nullptr || !constant.constant || shape.size() != 4 || shape[1] == 1 ||
+        shape[2] * shape[3] == 1 || output_channel_axis(layer->operation, shape) != 1)
+      continue;
+    const TensorId stored = graph.add(folded_constant(op::Transpose{{0, 2, 3, 1}}, {constant}));
+    node.inputs[i] = graph.add(in_format_of({constant.name + "/nchw", shape}, graph[stored]));
+    graph.keep({node.name + "/Transpose", op::Transpose{{0, 3, 1, 2}}, {stored}, {node.inputs[i]}});
   }
   return false;
 }
@@ -198,13 +222,15 @@ bool rule::hoist_affine(Rewriter& graph, Node& node) {
   if (!is_weighted(host->operation) && (clips || norm == nullptr)) return false;
   const Shape shape = graph[chain.source].shape;
   const Shape taken = gain_shape(
-      norm != nullptr ? *norm : op::Normalise{{output_channel_axis(host->operation, shape)}}, shape);
+      norm != nullptr ? *norm : op::Normalise{{output_channel_axis(host->operation, shape)}},
+      shape);
   return hoist(graph, node, 0, chain,
                [&](const Shape& operand) { return broadcast_shapes(operand, taken) == taken; });
 }
 
 void gather_at_drains(Graph& graph) {
-  Rewriter::run(graph, {rule::drop_identity, rule::merge_chain, hoist_to_drain});
+  Rewriter::run(graph,
+                {rule::drop_identity, rule::merge_chain, hoist_to_drain, store_channels_last});
   put_residuals_first(graph);
 }
 

@@ -8,8 +8,8 @@
 #include "compiler/graph/steps.h"
 #include "compiler/graph/traits.h"
 #include "compiler/passes/formats.h"
-#include "compiler/passes/output_parts.h"
 #include "compiler/passes/mask_ranges.h"
+#include "compiler/passes/output_parts.h"
 #include "compiler/passes/user_tables.h"
 #include "compiler/reference/interpreter.h"
 
@@ -31,8 +31,7 @@ bool weighs_values(const Graph& graph, const std::vector<std::vector<int>>& read
   return std::ranges::any_of(readers[id], [&](int reader) {
     const Node& node = graph.nodes[reader];
     return is_one_of<op::MatMul>(node.operation) ||
-           (only_moves_data(node.operation) &&
-            weighs_values(graph, readers, node.outputs[0]));
+           (only_moves_data(node.operation) && weighs_values(graph, readers, node.outputs[0]));
   });
 }
 
@@ -129,7 +128,8 @@ void quantise_tensors(Graph& graph, const std::vector<Range>& ranges) {
   change_formats(graph, [&](TensorId id, Tensor& tensor) {
     if (tensor.type != ElementType::F32 || stay_float.contains(id)) return;
     const std::size_t group = sharing.find_set(id);
-    const auto [entry, is_new] = chosen.try_emplace(group, (centred.contains(group) ? symmetric : spanning)(shared[group]));
+    const auto [entry, is_new] =
+        chosen.try_emplace(group, (centred.contains(group) ? symmetric : spanning)(shared[group]));
     if (is_new) {
       // Equal formats allow short cuts, which must not depend on what the values happen to be.
       float& scale = entry->second.scales[0];

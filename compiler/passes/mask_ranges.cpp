@@ -5,8 +5,8 @@
 #include "compiler/graph/traits.h"
 #include "compiler/passes/formats.h"
 #include "compiler/passes/masks.h"
-#include "compiler/reference/reals.h"
 #include "compiler/passes/rewriter.h"
+#include "compiler/reference/reals.h"
 
 namespace takt {
 namespace {
@@ -37,7 +37,8 @@ SoftmaxRanges::SoftmaxRanges(const Graph& graph) : graph_(graph), producers_(gra
     Floor& floor =
         floors_[x] = {softmax->axis, std::log(length * kStepsOfResult) / softmax->beta, {x}};
     const Node* source = producers_[x];
-    for (; source != nullptr && only_moves_data(source->operation) && has_one_use(source->inputs[0]);
+    for (;
+         source != nullptr && only_moves_data(source->operation) && has_one_use(source->inputs[0]);
          source = producers_[source->inputs[0]])
       floor.tensors.push_back(source->inputs[0]);
     if (!is_binary(source, op::Binary::Kind::Add)) continue;
@@ -103,8 +104,8 @@ void SoftmaxRanges::adjust(std::vector<Range>& ranges) const {
     if (std::isinf(floor.least_peak)) continue;
     const bool masked = floor.mask && only_hides_.at(*floor.mask);
     // A hidden score saturates, so the range must reach the floor though no sample hides one.
-    const bool may_hide = masked && mask_bounds_.contains(*floor.mask) &&
-                          hides(mask_bounds_.at(*floor.mask).lowest);
+    const bool may_hide =
+        masked && mask_bounds_.contains(*floor.mask) && hides(mask_bounds_.at(*floor.mask).lowest);
     for (const TensorId id : floor.tensors) {
       ranges[id].lowest = std::clamp(floor.least_peak - floor.margin,
                                      may_hide ? -INFINITY : ranges[id].lowest, 0.0F);

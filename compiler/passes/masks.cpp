@@ -23,7 +23,8 @@ bool carries_mask(const Node& node) {
 std::vector<bool> leads_to_softmax(const Graph& graph) {
   std::vector<bool> leads(graph.tensors.size());
   for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
-    if (!is_one_of<op::Softmax>(node->operation) && !(carries_mask(*node) && leads[node->outputs[0]]))
+    if (!is_one_of<op::Softmax>(node->operation) &&
+        !(carries_mask(*node) && leads[node->outputs[0]]))
       continue;
     for (const TensorId id : node->inputs) leads[id] = true;
   }
@@ -92,9 +93,10 @@ class SharedMasks {
     const auto set = single_number(graph[node.inputs[0]]);
     const auto clear = single_number(graph[node.inputs[1]]);
     if (!set || !clear) return false;
-    TensorId& first = known_.try_emplace(fmt::format("{} {} {} {}", *set, *clear, node.inputs[2],
-                                                     shape_text(graph[y].shape)),
-                                         y)
+    TensorId& first = known_
+                          .try_emplace(fmt::format("{} {} {} {}", *set, *clear, node.inputs[2],
+                                                   shape_text(graph[y].shape)),
+                                       y)
                           .first->second;
     if (graph.producer(first) == nullptr) first = y;
     if (first == y) return false;

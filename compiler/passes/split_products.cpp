@@ -33,9 +33,9 @@ bool is_cut_before_bias(const Graph& graph, const std::vector<std::vector<int>>&
       const Shape& shape = graph[id].shape;
       return graph[id].constant && element_count(shape) > 1 && element_count(shape) == shape.back();
     };
-    biased |= (is_binary(&step, op::Binary::Kind::Add) ||
-               is_binary(&step, op::Binary::Kind::Multiply)) &&
-              std::ranges::any_of(step.inputs, is_row);
+    biased |=
+        (is_binary(&step, op::Binary::Kind::Add) || is_binary(&step, op::Binary::Kind::Multiply)) &&
+        std::ranges::any_of(step.inputs, is_row);
   }
   return biased && columns == whole.back() && std::ranges::count(graph.outputs, result) == 0;
 }

@@ -101,17 +101,21 @@ void tabulate_requantisations(Graph& graph) {
     return tensor.type == ElementType::I8 && tensor.quantisation &&
            tensor.quantisation->scales.size() == 1;
   };
-  const auto converts = [&](int node) { return is_one_of<op::Convert>(graph.nodes[node].operation); };
+  const auto converts = [&](int node) {
+    return is_one_of<op::Convert>(graph.nodes[node].operation);
+  };
   for (Node& node : graph.nodes) {
     const auto* convert = std::get_if<op::Convert>(&node.operation);
     const TensorId x = node.inputs[0], y = node.outputs[0];
     // Those at the graph's edges may fall to the driver.
     if (convert == nullptr || convert->rule != op::Convert::Rule::TiesToEven || !is_byte(x) ||
-        !is_byte(y) || same_format(graph[x], graph[y]) || std::ranges::count(graph.outputs, y) > 0 ||
-        std::ranges::any_of(readers[y], converts))
+        !is_byte(y) || same_format(graph[x], graph[y]) ||
+        std::ranges::count(graph.outputs, y) > 0 || std::ranges::any_of(readers[y], converts))
       continue;
-    Graph alone{.tensors = {graph[x], graph[y]}, .nodes = {{node.name, *convert, {0}, {1}}},
-                .inputs = {0}, .outputs = {1}};
+    Graph alone{.tensors = {graph[x], graph[y]},
+                .nodes = {{node.name, *convert, {0}, {1}}},
+                .inputs = {0},
+                .outputs = {1}};
     for (Tensor& tensor : alone.tensors) tensor.shape = {kTableEntries};
     node.operation = op::Lookup{table_of(std::move(alone))};
   }

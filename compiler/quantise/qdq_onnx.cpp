@@ -158,7 +158,8 @@ class LayerWriter {
     const Shape axes(norm.axes.begin(), norm.axes.end());
     std::string x = input();
     if (norm.centres) x = out_.add("Sub", {x, reduction("ReduceMean", x, axes, true)});
-    const std::string variance = reduction("ReduceMean", out_.add("Mul", {x, x}), axes, !norm.centres);
+    const std::string variance =
+        reduction("ReduceMean", out_.add("Mul", {x, x}), axes, !norm.centres);
     const std::string spread = out_.add("Add", {variance, out_.scalar(norm.epsilon)});
     x = out_.add("Div", {x, out_.add("Sqrt", {spread})});
     if (node_.inputs.size() > 1) x = out_.add("Mul", {x, input(1)});

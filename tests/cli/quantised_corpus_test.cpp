@@ -1,4 +1,5 @@
-// takt quantize on real networks: the result is accurate, and a timing-only run foretells its cycles.
+// takt quantize on real networks: the result is accurate, and a timing-only run foretells its
+// cycles.
 #include <fmt/core.h>
 
 #include <cmath>

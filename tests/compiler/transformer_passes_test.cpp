@@ -72,7 +72,8 @@ TEST_CASE("passes: what only resembles a normalisation stays as it is") {
 TEST_CASE("passes: GELU, SiLU and softmax are one layer each") {
   const std::string by_tanh =
       "c = Pow(x, three) k = Mul(c, cubic) a = Add(x, k) u = Mul(a, slope) t = Tanh(u) ";
-  check_layers("u = Div(x, root) e = Erf(u) a = Add(e, one) m = Mul(x, a) y = Mul(m, half)", "GELU");
+  check_layers("u = Div(x, root) e = Erf(u) a = Add(e, one) m = Mul(x, a) y = Mul(m, half)",
+               "GELU");
   check_layers(by_tanh + "o = Add(one, t) h = Mul(x, half) y = Mul(h, o)", "GELU");
   check_layers(by_tanh + "o = Add(two, t) y = Mul(x, o)",
                "Multiply Multiply Multiply Add Multiply Tanh Add Multiply");
@@ -81,7 +82,8 @@ TEST_CASE("passes: GELU, SiLU and softmax are one layer each") {
   check_layers("u = Mul(x, root) s = Sigmoid(u) y = Mul(x, s)", "SiLU");
   const std::string shares = "e = Exp(d) s = ReduceSum(e, last) y = Div(e, s)";
   check_layers("m = ReduceMax<axes = [2]>(x) d = Sub(x, m) " + shares, "Softmax");
-  check_layers("m = ReduceMax<axes = [1]>(x) d = Sub(x, m) " + shares, "ReduceMax Subtract Softmax");
+  check_layers("m = ReduceMax<axes = [1]>(x) d = Sub(x, m) " + shares,
+               "ReduceMax Subtract Softmax");
 }
 
 TEST_CASE("passes: biases and scales reach their product through views and splits") {
@@ -106,13 +108,12 @@ TEST_CASE("passes: masks are small, shared, and ready before the product that th
   check_layers(kScores + "a = Add(s, zeros) p = Softmax(a) " + guard, "Transpose MatMul Softmax");
   check_layers(kScores + "c = Cast<to = 9>(upper) a = Where(c, hidden, s) p = Softmax(a) " + guard,
                "Convert Transpose MatMul Add Softmax Convert", true);
-  const Graph graph = prepare(
-      onnx_graph(R"((float[3,3] x, bool[3] keep) => (float y)
+  const Graph graph = prepare(onnx_graph(R"((float[3,3] x, bool[3] keep) => (float y)
           <float zero = {0}, float hidden = {-100000}, int64[2] square = {3, 3}> {
           all = Expand(keep, square) s = MatMul(x, x) m = Where(all, zero, hidden) a = Add(s, m)
           p = Softmax(a) t = MatMul(p, x) n = Where(all, zero, hidden) b = Add(t, n)
           y = Softmax(b) })"),
-      {.data_type = ElementType::I8, .with_values = true, .seed = 1});
+                              {.data_type = ElementType::I8, .with_values = true, .seed = 1});
   REQUIRE(kinds_of(graph) == "Convert Select MatMul Add Softmax MatMul Add Softmax Convert");
   CHECK(graph[graph.nodes[1].outputs[0]].shape == Shape{3});
   for (const TensorId operand : graph.nodes[5].inputs) CHECK(graph[operand].zero_point() == 0);

@@ -2,10 +2,10 @@
 
 #include "compiler/compile.h"
 #include "compiler/graph/shapes.h"
+#include "compiler/reference/interpreter.h"
 #include "isa/config/config_file.h"
 #include "isa/instructions/encoding.h"
 #include "tests/system/vector_cases.h"
-#include "compiler/reference/interpreter.h"
 
 namespace takt::test {
 namespace {
@@ -342,6 +342,7 @@ TEST_CASE("a missing block is refused by its key") {
              Contains("conv.segmentation"));
   CHECK_THAT(refusal(op::Unary{op::Unary::Kind::Abs}, {"vector.alu=false"}),
              Contains("vector.alu"));
+  CHECK_THAT(refusal(op::Lrn{}, {"vector.alu=false"}), Contains("vector.alu and conv.lrn"));
 }
 
 }  // namespace

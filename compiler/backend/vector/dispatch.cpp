@@ -1,10 +1,13 @@
 #include <algorithm>
 
+#include <optional>
 #include "compiler/backend/lowering.h"
 #include "compiler/backend/vector/integer_math.h"
 #include "compiler/backend/vector/layers.h"
 #include "compiler/graph/traits.h"
+#include "isa/config/config_keys.h"
 #include "support/error.h"
+#include "support/text.h"
 
 namespace takt {
 namespace {
@@ -13,6 +16,19 @@ template <typename Kind>
 concept RunsOnAlu = requires(const alu::Site& site, const Kind& kind) {
   alu::needs(site, kind);
 };
+
+/// Throws InputError for a layer that no key would help.
+std::string_view first_missing_key(const Graph& graph, const Node& node, const Hardware& hardware) {
+  const alu::Site site(graph, node, hardware);
+  const auto blocks_of = [&]<typename Kind>(const Kind& kind) -> alu::Needs {
+    if constexpr (RunsOnAlu<Kind>) return alu::needs(site, kind);
+    refuse("the vector ALU has no way to run it");
+  };
+  for (const AluBlock block : std::visit(blocks_of, node.operation)) {
+    if (!site.has(block)) return missing_key(hardware, block);
+  }
+  return "";
+}
 
 }  // namespace
 
@@ -53,29 +69,22 @@ bool suits_no_engine(const Graph& graph, const Node& node, const Hardware& hardw
 }
 
 std::string alu_refusal(const Graph& graph, const Node& node, const Hardware& hardware) {
-  const alu::Site site(graph, node, hardware);
-  alu::Needs blocks;
+  std::vector<std::string> keys;
   try {
-    std::visit(
-        [&]<typename Kind>(const Kind& kind) {
-          if constexpr (RunsOnAlu<Kind>) {
-            blocks = alu::needs(site, kind);
-          } else {
-            refuse("the vector ALU has no way to run it");
-          }
-        },
-        node.operation);
+    // One key may hide the need for another, so each is tried, and the user hears of all at once.
+    std::optional<Hardware> wished;
+    for (std::string_view key = first_missing_key(graph, node, hardware); !key.empty();
+         key = first_missing_key(graph, node, *wished)) {
+      keys.emplace_back(key);
+      Config config = (wished ? *wished : hardware).config;
+      find_config_key(key)->store(config, true);
+      wished.emplace(std::move(config));
+    }
   } catch (const InputError& reason) {
     return reason.what();
   }
-  std::string keys;
-  for (const AluBlock block : blocks) {
-    const std::string_view key = missing_key(hardware, block);
-    if (keys.find(key) == std::string::npos)
-      keys += fmt::format("{}{}", keys.empty() ? "" : " and ", key);
-  }
-  return keys.empty() ? ""
-                      : fmt::format("the processor lacks the hardware for it; switch on {}", keys);
+  if (keys.empty()) return "";
+  return "the processor lacks the hardware for it; switch on " + join(keys, " and ");
 }
 
 void lower_on_alu(Context& context, const Node& node) {

@@ -2,12 +2,12 @@
 #include <cmath>
 #include <functional>
 
+#include <utility>
 #include "compiler/backend/vector/arrange.h"
 #include "compiler/backend/vector/float_math.h"
 #include "compiler/backend/vector/layers.h"
 #include "compiler/backend/vector/numbers.h"
 #include "support/integer.h"
-#include <utility>
 
 namespace takt::alu {
 namespace {
