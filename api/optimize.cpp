@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/common/fields.h"
+#include "api/common/short_list.h"
 #include "api/explore/stored.h"
 #include "api/explore/workloads.h"
 #include "explorer/advice/optimize.h"
@@ -120,7 +121,7 @@ std::string to_text(const OptimizeResult& result) {
   if (!result.dropped.empty())
     text += "Unused, so switched off: " + join(result.dropped, ", ") + "\n";
   if (!result.host_layers.empty())
-    text += "The host runs " + join(result.host_layers, ", ") + ", outside the time counted\n";
+    text += "The host runs " + short_list(result.host_layers) + ", outside the time counted\n";
   return text + result.why + "\n";
 }
 

@@ -4,9 +4,11 @@
 
 #include "api/common/fields.h"
 #include "api/common/resolve.h"
+#include "compiler/quantise/input_moments.h"
 #include "compiler/quantise/layer_errors.h"
 #include "compiler/quantise/quantise.h"
 #include "compiler/session/calibration_data.h"
+#include "compiler/session/decoder_calibration.h"
 #include "compiler/session/open_batch.h"
 #include "support/call.h"
 #include "support/output_file.h"
@@ -18,6 +20,8 @@ namespace {
 
 /// Each of these runs takes three passes of the reference interpreter.
 constexpr std::int64_t kErrorRuns = 32;
+/// A decoder's run is one row, and a block of moments wants several times its size in rows.
+constexpr std::int64_t kMomentRuns = 4 * InputMoments::kBlock;
 
 /// The frames as they are, for a network without layers that convert its input.
 NetworkRequest calibration_request(const NetworkRequest& given, const std::vector<Input>& data) {
@@ -46,19 +50,24 @@ QuantizeResult quantize(const QuantizeRequest& request, const Observer& observer
   declare_output(request.output);
   const double percentile = percentile_of(request);
   const NetworkRequest given = request_of(request.model);
-  const NetworkRequest network = calibration_request(given, request.calibration);
-  const Graph floats = float_network(import_request(network, config_of(request.processor)));
-  const Samples samples = calibration_samples(floats, network, given.adapter.pixels);
+  const Config config = config_of(request.processor);
+  NetworkRequest network = calibration_request(given, request.calibration);
+  const bool decodes = settle_caches(network, config);
+  const Graph floats = float_network(import_request(network, config));
+  const Samples samples = decodes ? decoder_samples(floats, network)
+                                  : calibration_samples(floats, network, given.adapter.pixels);
 
   const std::int64_t error_runs = std::min(samples.runs, kErrorRuns);
-  Progress progress("batches", samples.runs + error_runs);
+  const std::int64_t moment_runs = needs_moments(floats) ? std::min(samples.runs, kMomentRuns) : 0;
+  Progress progress("batches", samples.runs + moment_runs + error_runs);
   const auto spread_over = [&](std::int64_t runs) {
     return Samples{runs, [&, runs](std::int64_t index) {
                      progress.advance();
                      return samples.inputs(index * samples.runs / runs);
                    }};
   };
-  const Graph int8 = int8_network(floats, calibrate(floats, spread_over(samples.runs), percentile));
+  const std::vector<Range> ranges = calibrate(floats, spread_over(samples.runs), percentile);
+  const Graph int8 = int8_network(floats, ranges, input_moments(floats, spread_over(moment_runs)));
   write_file(request.output, quantised_file(int8, network, samples));
   return {request.output, layer_errors(floats, int8, spread_over(error_runs))};
 }

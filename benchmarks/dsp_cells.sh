@@ -9,7 +9,7 @@ set -euo pipefail
 source "$(dirname "$0")/measure.sh"
 
 "$takt" emit --config kv260 --force -o "$scratch/project" >/dev/null
-rtl=("$scratch"/project/rtl/takt_{pkg,delay,dsp48e2,multiply_chain,thread_pair,word_product,narrow_result}.sv
+rtl=("$scratch"/project/rtl/takt_{pkg,delay,dsp48e2,multiply_chain,weight_unpacker,thread_pair,word_product,narrow_result}.sv
   "$root/benchmarks/dsp_cells/cells.sv")
 simulate() {
   iverilog -g2012 -s bench -o "$scratch/$1.vvp" "${@:2}" "$root/benchmarks/dsp_cells/bench.sv"

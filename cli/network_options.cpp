@@ -63,6 +63,7 @@ Options network_options() {
                  {"--state", "OUTPUT=INPUT", "That output is the next run's input; repeatable",
                   Occurs::AnyNumber},
                  {"--context", "N", "The capacity of state that grows, such as a KV cache"},
+                 {"--weight-bits", "4|8", "Time a float model as quantize would write it"},
                  {"--frames", "N", "How many frames one run is (default: the network's batch)"}} +
          pixel_options() +
          Options{
@@ -105,7 +106,8 @@ NetworkOptions network_from(const Arguments& arguments) {
                          .input_gap = arguments.integer("--input-gap"),
                          .frames = arguments.integer("--frames"),
                          .steps = arguments.has("--steps"),
-                         .context = arguments.integer("--context")};
+                         .context = arguments.integer("--context"),
+                         .weight_bits = arguments.integer("--weight-bits")};
   for (const std::string& pair : arguments.all("--state")) {
     const std::vector<std::string> names = split(pair, '=');
     if (names.size() != 2) refuse("--state {}: expected OUTPUT=INPUT", pair);

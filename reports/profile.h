@@ -43,6 +43,7 @@ struct Profile {
   std::int64_t frames = 1;
   Cycle cycles = 0;
   double frames_per_second = 0;
+  double tokens_per_second = 0;  // of a decoder
   std::int64_t macs = 0, dram_bytes = 0, instructions = 0;
   std::int64_t assumed_indices = 0;  // that a timing-only run took to be 0
   std::array<std::int64_t, kUnitCount> peak_macs_per_cycle{}, unit_macs{};

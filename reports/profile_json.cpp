@@ -38,6 +38,7 @@ std::string profile_json(const Profile& profile, const BoardFit& fit,
   document["frames"] = profile.frames;
   document["frequency_mhz"] = profile.frequency_mhz;
   document["frames_per_second"] = profile.frames_per_second;
+  if (profile.tokens_per_second > 0) document["tokens_per_second"] = profile.tokens_per_second;
   document["macs"] = profile.macs;
   for (const Unit unit : {Unit::Conv, Unit::Fc, Unit::Mma, Unit::Vector}) {
     document["peak_macs_per_cycle"][name_of(unit)] = profile.peak_macs_per_cycle[index(unit)];

@@ -84,6 +84,11 @@ std::string profile_text(const Profile& profile) {
                 {{"Network", with_commas(frame), seconds(frame), with_commas(profile.frames),
                   with_commas(profile.cycles), fmt::format("{:.1f}", profile.frames_per_second),
                   with_commas(profile.macs), with_commas(profile.dram_bytes)}}};
+  if (profile.tokens_per_second > 0) {
+    network.columns.insert(network.columns.end() - 2, {"Tokens/s"});
+    network.rows[0].insert(network.rows[0].end() - 2,
+                           fmt::format("{:.1f}", profile.tokens_per_second));
+  }
   if (profile.layers.empty()) {
     network.columns.pop_back();
     network.rows[0].pop_back();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include "isa/program/decoder.h"
 
 namespace takt {
 namespace {
@@ -56,6 +57,9 @@ Profile Profiler::finish(const Timeline& rest) && {
   if (rest.cycles > 0) {
     profile_.frames_per_second = static_cast<double>(profile_.frames) * profile_.frequency_mhz *
                                  1e6 / static_cast<double>(rest.cycles);
+    profile_.tokens_per_second = profile_.frames_per_second *
+                                 static_cast<double>(tokens_of_run(program_)) /
+                                 static_cast<double>(profile_.frames);
   }
   if (profile_.instructions == 0 && !program_.code.empty()) {
     profile_.layers.clear();

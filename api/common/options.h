@@ -48,6 +48,7 @@ struct NetworkOptions {
   std::vector<std::pair<std::string, std::string>>
       state;  // each an output, and the input that it feeds
   std::optional<std::int64_t> context;
+  std::optional<std::int64_t> weight_bits;
 };
 
 struct BackendOptions {

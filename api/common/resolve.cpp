@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "api/common/fields.h"
+#include "api/common/short_list.h"
 #include "isa/config/config_draft.h"
 #include "isa/config/config_file.h"
 #include "isa/program_file.h"
@@ -37,6 +38,11 @@ ImportOptions import_of(const NetworkOptions& options) {
   for (const auto& [output, input] : options.state) import.state.push_back({output, input});
   import.context = in_range("context", options.context, 1, kMostContext);
   import.in_steps = options.steps;
+  if (const auto bits = options.weight_bits) {
+    if (*bits != 4 && *bits != 8)
+      refuse("{}: expected 4 or 8", option("weight_bits", std::to_string(*bits)));
+    import.weight_bits = static_cast<int>(*bits);
+  }
   return import;
 }
 
@@ -79,7 +85,7 @@ void warn_of_host_layers(const Program& program) {
   }
   if (names.empty()) return;
   warn("the host runs {}, outside the cycles counted; {} names the keys to switch on",
-       join(names, ", "), option("strict"));
+       short_list(names), option("strict"));
 }
 
 }  // namespace

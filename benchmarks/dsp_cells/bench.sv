@@ -24,9 +24,10 @@ module bench;
     #200000;  // the model of the slice stays in reset for 100 ns
     for (int cycle = 0; cycle < 6000; cycle++) begin
       weights = 16'(draw(cycle[7] ? 32'h8080 : 32'h7f7f, cycle[8]));
-      {load, swap} = cycle < 4 ? '1 : 24'($random(seed));
+      {load, swap} = cycle < 8 ? '1 : 24'($random(seed));
       for (int t = 0; t < Taps; t++) inputs[t*8+:8] = 8'(draw(32'h80, cycle[8]));
       x = draw(cycle[0] ? 32'h80000000 : 32'h7fffffff, 0);
+      if (cycle < 4) x[2:0] = 3'b011;  // defines the unpackers' registers
       multiplier = draw(cycle[1] ? 32'h80000000 : 32'h40000000, 0);
       shift = 6'(8 - {$random(seed)} % 40);
       sum = $signed(draw(0, 0)) >>> (22 + $signed(shift) > 0 ? 22 + $signed(shift) : 0);

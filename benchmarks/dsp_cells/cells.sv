@@ -15,9 +15,14 @@ module cells (
     output wire [63:0] product,
     output wire [ 7:0] result
 );
-  takt_thread_pair #(.Taps(12), .ChainLength(8)) u_pair (
-      .clk_i(clk), .present_i(1'b1), .weights_i(weights), .load_i(load), .swap_i(swap), .inputs_i(inputs), .sums_o(sums)
-  );
+  wire [63:0] either[2];
+  assign sums = either[0] ^ {either[1][62:0], either[1][63]};
+  for (genvar unpacks = 0; unpacks < 2; unpacks++) begin : g_pair
+    takt_thread_pair #(.Taps(12), .ChainLength(8), .Unpacks(unpacks)) u_pair (
+        .clk_i(clk), .bytes_i(x[0]), .takes_highest_i(x[1]), .takes_spacing_i(x[2]), .absent_i(2'b00),
+        .weights_i(weights), .load_i(load), .swap_i(swap), .inputs_i(inputs), .sums_o(either[unpacks])
+    );
+  end
   takt_word_product u_product (.clk_i(clk), .rounds_i(load[0]), .x_i(x), .m_i(multiplier), .product_o(product));
   takt_narrow_result u_result (
       .clk_i(clk), .unscaled_i(1'b0), .twice_i(rounding == 0), .to_even_i(rounding == 2), .zero_i(9'd3),

@@ -18,6 +18,9 @@ Context::Context(const Graph& source, const Hardware& target, bool with_values)
   for (std::size_t t = 0; t < storage_.size(); ++t) storage_[t].reads_left = readers_[t].size();
   for (const TensorId tensor : graph.outputs) keep(tensor);
   // A Concat's inputs come before it, and may be made in place.
+  for (const TensorId input : graph.inputs) {
+    if (const std::optional<TensorId> home = layouts[input].home) needs_dram_[*home] = true;
+  }
   for (const Node& node : graph.nodes) {
     const std::optional<TensorId> home = layouts[node.outputs[0]].home;
     if (home && needs_dram_[node.outputs[0]]) needs_dram_[*home] = true;

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "compiler/backend/lowering.h"
+#include "compiler/graph/grouped_weights.h"
 #include "isa/instructions/map_operation.h"
 #include "support/error.h"
 
@@ -24,6 +25,10 @@ std::optional<AxisOrder> order_to_keep(const Context& context, const Node& resha
         suits_no_engine(graph, node, context.hardware))
       return std::nullopt;
     if (!graph[node.inputs[1]].constant || graph[node.inputs[1]].shape.size() != 2)
+      return std::nullopt;
+    // Another order of the rows would mix their groups, which then take 8 bits.
+    if (four_bit_group(graph[node.inputs[1]]).value_or(0) > 0 &&
+        has_packed_weights(context.hardware) && has_alu(context.hardware))
       return std::nullopt;
   }
   AxisOrder order = context.layouts[reshape.inputs[0]].order;

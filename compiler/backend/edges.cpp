@@ -99,6 +99,13 @@ const Node* input_conversion(const Context& context, TensorId input) {
              : nullptr;
 }
 
+/// Whether an output that lies among the inputs is a cache with its past in place.
+bool extends_input(const Context& context, TensorId output) {
+  const Node* node = context.producer(output);
+  while (is<op::Convert>(node) || is<op::Reshape>(node)) node = context.producer(node->inputs[0]);
+  return is<op::Concat>(node);
+}
+
 }  // namespace
 
 std::vector<bool> host_nodes(const Context& context) {
@@ -167,7 +174,8 @@ Binding bind_output(Context& context, TensorId output, const std::vector<bool>& 
   const bool scattered =
       std::ranges::any_of(axes, [](const PairedAxis& axis) { return axis.stride <= 0; });
   // Inputs lie first in DRAM; the buffer and the constants have addresses beyond it.
-  if (view.size() > 0 && (scattered || view.address < inputs_end || view.address >= kBufferBase)) {
+  const bool is_an_input = view.address < inputs_end && !extends_input(context, output);
+  if (view.size() > 0 && (scattered || is_an_input || view.address >= kBufferBase)) {
     const View copy = context.scratch(view.shape, view.type);
     copy_on_alu(context, view, copy);
     view = copy;

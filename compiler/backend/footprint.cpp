@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "isa/instructions/custom_function.h"
+#include "isa/instructions/packed_weights.h"
 
 namespace takt {
 namespace {
@@ -51,7 +52,7 @@ void add_accesses(const Hardware& hardware, const Instruction& instruction, cons
   if (reduction == Reduction::Weighted) {
     out.push_back(covering(space_of(unit, Role::Weights), false, d.weights,
                            d.channels * bytes_of(d.weight_type),
-                           {std::int64_t{d.kernel_rows} * d.runs * d.run_length, d.weight_stride}));
+                           {weight_rows(engine, d), d.weight_stride}));
   }
   if (d.load_table != 0) {
     out.push_back(covering(space_of(unit, Role::Parameters), false, d.table,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include "isa/program/decoder.h"
 
 namespace takt {
 namespace {
@@ -121,6 +122,7 @@ class Homes {
     const auto* concat = std::get_if<op::Concat>(&node.operation);
     if (concat == nullptr) return;
     const int axis = concat->axis;
+    if (extends_cache(node)) movable_[node.inputs[0]] = true;
     // Inputs of a few channels each would be stored in a burst for every pixel.
     const View whole = planned(graph_[output], layouts_[output].order);
     const std::int64_t run = whole.shape[axis] * whole.strides[axis] / size_of(whole.type);
@@ -137,6 +139,14 @@ class Homes {
   }
 
  private:
+  /// A cache that the host gives, perhaps through a conversion, lies within its longer self.
+  bool extends_cache(const Node& concat) const {
+    TensorId past = concat.inputs[0];
+    if (is_made_by<op::Convert>(past)) past = producers_[past]->inputs[0];
+    return concat.inputs.size() == 2 && graph_[past].name.starts_with(kCacheInputPrefix) &&
+           std::ranges::count(graph_.inputs, past) > 0;
+  }
+
   void settle(TensorId tensor, TensorLayout place, const View& whole) {
     if (is_made_by<op::Reshape>(tensor)) {
       tensor = producers_[tensor]->inputs[0];

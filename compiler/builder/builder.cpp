@@ -64,6 +64,20 @@ void inherit_format(const Operation& operation, const Tensor& from, Tensor& to) 
   }
 }
 
+/// The groups of a constant that is folded from `from`, if its values stay as they are.
+std::optional<FourBitGroups> moved_groups(const Operation& operation, const Tensor& from,
+                                          const Tensor& to) {
+  std::optional<FourBitGroups> groups = from.constant.four_bits();
+  const bool keeps_integers = only_moves_data(operation) || is_one_of<op::Reinterpret>(operation);
+  if (!groups || !(keeps_integers || (is_one_of<op::Convert>(operation) && is_float(to.type))))
+    return std::nullopt;
+  if (groups->length == FourBitGroups::kWholeTensor || !only_moves_data(operation)) return groups;
+  const std::optional<int> axis = moved_axis(operation, from.shape, groups->axis, to.shape);
+  if (!axis) return std::nullopt;
+  groups->axis = *axis;
+  return groups;
+}
+
 std::string format_recipe(const Tensor& tensor) {
   const auto bytes = [](const auto& numbers) {
     return hash_of_text(
@@ -180,6 +194,7 @@ TensorId GraphBuilder::add_node(Node node, const std::function<void(Tensor&)>& s
     if (folds) {
       const Tensor& source = graph_[node.inputs[0]];
       output.constant = folded(graph_, node, output);
+      output.constant.mark_four_bits(moved_groups(node.operation, source, output));
       if (const auto recipe = recipe_of(node.operation, source, output))
         output.constant = source.constant.derived(*recipe, output.constant);
     }

@@ -4,11 +4,20 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "support/array.h"
 
 namespace takt {
+
+/// Says of weights that each group of `length` along `axis` takes at most 16 evenly spaced values.
+/// Integers can then be packed in 4 bits, and floats are what a model stored so.
+struct FourBitGroups {
+  static constexpr std::int64_t kWholeTensor = 0;
+  std::int64_t length = kWholeTensor;
+  int axis = 0;
+};
 
 /// A constant tensor's values, made on first use so that timing-only work never touches weights.
 /// Copies share them.
@@ -33,6 +42,10 @@ class Constant {
     return state_->values;
   }
 
+  const std::optional<FourBitGroups>& four_bits() const { return state_->four_bits; }
+  /// Marks this constant and its copies.
+  void mark_four_bits(std::optional<FourBitGroups> groups) { state_->four_bits = groups; }
+
   /// The same for copies, and different for any two others.
   std::uint64_t identity() const { return state_->identity; }
   /// `made` from this one in the way that `recipe` names in full; or, while it lasts, the constant
@@ -54,6 +67,7 @@ class Constant {
     std::function<Array()> make;
     Array values;
     bool missing = false;
+    std::optional<FourBitGroups> four_bits;
     std::uint64_t identity = new_identity();
     std::map<std::string, std::weak_ptr<State>> derived;
   };

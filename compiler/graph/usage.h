@@ -40,6 +40,8 @@ struct Usage {
   std::vector<StatePair> states;
   std::int64_t context = 0;          // the capacity of the state that grows
   std::int64_t recurrent_batch = 0;  // the least among its recurrent layers; 0 without any
+  /// Of a float model that becomes int8: 4 or 8, or 0 for 4 only where its weights came so.
+  int weight_bits = 0;
 };
 
 }  // namespace takt

@@ -22,27 +22,49 @@ int input_index(const Graph& graph, std::string_view name) {
   return static_cast<int>(found - graph.inputs.begin());
 }
 
-/// The node that computes a tensor's values, behind any that only pass them on, which `id` skips.
-const Node* true_producer(const Graph& graph, TensorId& id) {
-  for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
-    if (node->outputs[0] != id) continue;
-    const Tensor &x = graph[node->inputs[0]], &y = graph[id];
-    const bool passes_on = is_one_of<op::Reshape, op::Concat, op::Convert>(node->operation) &&
-                           x.shape == y.shape && x.type == y.type &&
-                           x.quantisation == y.quantisation;
-    if (!passes_on) return &*node;
-    id = node->inputs[0];
+/// Follows a tensor back through the nodes that only pass its values on. A quantised model rounds
+/// its cache on the way, which loses nothing as long as it is always to the same steps.
+class CacheTrail {
+ public:
+  explicit CacheTrail(const Graph& graph) : graph_(graph) {}
+
+  /// Moves `id` to the start, and returns the node that computes it, if any does.
+  const Node* follow(TensorId& id) {
+    for (auto node = graph_.nodes.rbegin(); node != graph_.nodes.rend(); ++node) {
+      if (node->outputs[0] != id) continue;
+      if (!passes_on(*node)) return &*node;
+      id = node->inputs[0];
+    }
+    return nullptr;
   }
-  return nullptr;
-}
+
+ private:
+  bool passes_on(const Node& node) {
+    const Tensor &x = graph_[node.inputs[0]], &y = graph_[node.outputs[0]];
+    if (x.shape != y.shape) return false;
+    if (x.type == y.type && x.quantisation == y.quantisation)
+      return is_one_of<op::Reshape, op::Concat, op::Convert, op::Reinterpret>(node.operation);
+    const Tensor& steps = x.quantisation ? x : y;
+    if (!is_one_of<op::Convert>(node.operation) || !steps.quantisation ||
+        (x.quantisation ? y : x).type != ElementType::F32) {
+      return false;
+    }
+    if (steps_ == nullptr) steps_ = &steps;
+    return steps.type == steps_->type && steps.quantisation == steps_->quantisation;
+  }
+
+  const Graph& graph_;
+  const Tensor* steps_ = nullptr;
+};
 
 /// What one step appends to a cache.
 TensorId appended_part(const Graph& graph, const StatePair& pair) {
   TensorId whole = graph.outputs[pair.output];
-  const Node* joins = true_producer(graph, whole);
+  CacheTrail trail(graph);
+  const Node* joins = trail.follow(whole);
   if (joins != nullptr && is_one_of<op::Concat>(joins->operation) && joins->inputs.size() == 2) {
     TensorId past = joins->inputs[0];
-    true_producer(graph, past);
+    trail.follow(past);
     if (past == graph.inputs[pair.input]) return joins->inputs[1];
   }
   refuse("'{}' is not '{}' with one step appended, so it cannot be updated in place",

@@ -9,8 +9,6 @@
 
 namespace takt {
 
-inline constexpr std::string_view kPositionInput = "position_ids";
-
 /// The one axis along which `after` is longer than `before`, by one; otherwise -1.
 int growing_axis(const Shape& before, const Shape& after);
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compiler/graph/graph.h"
+#include "isa/program/decoder.h"
 
 namespace takt {
 
@@ -21,10 +22,6 @@ struct StateNames {
   std::string output, input;
 };
 
-/// How decoders name their inputs.
-inline constexpr std::string_view kCacheInputPrefix = "past_key_values.",
-                                  kMaskInput = "attention_mask";
-
 inline constexpr std::int64_t kMostContext = 1 << 20;
 
 struct ImportOptions {
@@ -38,6 +35,7 @@ struct ImportOptions {
   bool in_steps = false;             // it will run again and again, with its state kept
   std::int64_t sequence_length = 0;  // if not 0, the given arrays but state's hold so many steps
   std::vector<std::string> settled;  // inputs whose given values are taken as constants
+  int weight_bits = 0;               // for Usage
 
   bool pairs_caches() const { return in_steps || context; }
   /// Of state that grows.

@@ -30,7 +30,7 @@ std::vector<StateNames> state_names(const Graph& graph, const ImportOptions& opt
     if (!name.starts_with(kCacheInputPrefix) ||
         std::ranges::count(pairs, name, &StateNames::input) > 0)
       continue;
-    pairs.push_back({"present." + name.substr(kCacheInputPrefix.size()), name});
+    pairs.push_back({cache_output_name(name), name});
   }
   return pairs;
 }

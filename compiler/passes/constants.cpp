@@ -13,8 +13,6 @@ namespace takt {
 namespace {
 
 constexpr float kPlaceholderWeightScale = 1.0F / 1024;
-/// Keeps products of two scales normal numbers.
-constexpr float kLeastScale = 1e-18F;
 
 /// Calls `visit(index, channel)` for each element of a tensor whose channels are its last axis.
 template <typename Visit>
@@ -97,6 +95,7 @@ Tensor scaled_channels(const Tensor& weights, const Tensor& factors) {
     return result;
   };
   scaled.constant = Constant(make, weights.constant.missing() || factors.constant.missing());
+  scaled.constant.mark_four_bits(weights.constant.four_bits());
   return scaled;
 }
 

@@ -5,6 +5,9 @@
 
 namespace takt {
 
+/// Keeps products of two scales normal numbers.
+inline constexpr float kLeastScale = 1e-18F;
+
 /// The real values that a tensor takes. It always holds zero, which padding must represent.
 struct Range {
   float lowest = 0, highest = 0;

@@ -5,6 +5,7 @@
 #include "compiler/graph/traits.h"
 #include "compiler/passes/constants.h"
 #include "compiler/passes/formats.h"
+#include "compiler/passes/four_bits.h"
 #include "compiler/passes/int8.h"
 #include "compiler/passes/masks.h"
 #include "compiler/passes/output_parts.h"
@@ -77,7 +78,13 @@ void bring_to_int8(Graph& graph, const PrepareOptions& options) {
   quantise_tensors(graph,
                    options.with_values ? seeded_ranges(graph, options) : std::vector<Range>{});
   Rewriter::run(graph, {rule::drop_identity});
-  keep_state_quantised(graph);
+  apply_weight_bits(graph, options.with_values);
+}
+
+void check_weight_bits(const Graph& graph, bool quantised, bool becomes_int8) {
+  if (graph.usage.weight_bits == 0 || becomes_int8) return;
+  refuse("{} is for a float model that becomes int8, and {}; leave it out", option("weight_bits"),
+         quantised ? graph.name + " is quantised already" : "this processor computes in floats");
 }
 
 /// For each tensor, whether it reaches an output of the graph without becoming a float.
@@ -143,6 +150,7 @@ Graph prepare(Graph graph, const PrepareOptions& given) {
   const bool int8_products = int8 || options.int8_weights;
   const bool gets_scales =
       !quantised && (int8 || options.for_quantising) && float_layer(graph) != nullptr;
+  check_weight_bits(graph, quantised, !quantised && (int8 || options.for_quantising));
   use_processor_types(graph, !gets_scales);
   Rewriter::run(graph,
                 {rule::recognise_normalisation, rule::recognise_gate, rule::recognise_softmax});
@@ -165,6 +173,7 @@ Graph prepare(Graph graph, const PrepareOptions& given) {
   if (options.with_values && options.seed) seed_missing_constants(graph, *options.seed);
   if (int8 && !quantised) bring_to_int8(graph, options);
   if (int8) spell_out_factors(graph);
+  if (int8) keep_state_quantised(graph);
   if (int8 && options.tables) tabulate_user_layers(graph);
   match_operands(graph, options, quantised);
   if (int8 && !options.float_lanes) join_parts_as_bytes(graph);

@@ -69,6 +69,7 @@ class Seeder {
     });
     reals.constant = graph_[id].constant.derived(
         fmt::format("seed {} {}", seed_, shape_text(reals.shape)), reals.constant);
+    if (is_float(graph_[id].type)) reals.constant.mark_four_bits(graph_[id].constant.four_bits());
     graph_[id] = converted_constant(reals, graph_[id].type, graph_[id].quantisation);
     samples_[id].resize(kSampleSize);
     for (float& value : samples_[id]) value = random_.between(lowest, highest);

@@ -6,6 +6,7 @@
 #include "compiler/graph/prune.h"
 #include "compiler/graph/traits.h"
 #include "compiler/passes/constants.h"
+#include "compiler/passes/rewriter.h"
 
 namespace takt {
 
@@ -22,6 +23,12 @@ void keep_state_quantised(Graph& graph) {
       continue;
     }
     const TensorId stored = entry->outputs[0];
+    const auto readers = [&](TensorId id) {
+      return std::ranges::count_if(
+          graph.nodes, [&](const Node& node) { return std::ranges::count(node.inputs, id) > 0; });
+    };
+    if (!graph[stored].quantisation || readers(input) > 1 || readers(output) > 0) continue;
+    if (same_format(graph[exit->inputs[0]], graph[stored]) && !state.hidden) continue;
     Tensor next{graph[output].name + "/stored", graph[output].shape, graph[stored].type,
                 graph[stored].quantisation};
     const auto next_id = static_cast<TensorId>(graph.tensors.size());

@@ -9,6 +9,8 @@ namespace takt {
 namespace {
 
 constexpr int kIrVersion = 7;
+/// The first with types of 4 bits, and with scales in blocks.
+constexpr int kFourBitOpset = 21, kFourBitIrVersion = 10;
 
 /// By ElementType. An Array holds a 4-bit element in a byte.
 constexpr int kOnnxUint4 = 21, kOnnxInt4 = 22;  // newer than Debian's header
@@ -65,6 +67,23 @@ void set_value(onnx::AttributeProto& to, const Shape& values) {
   for (const std::int64_t value : values) to.add_ints(value);
 }
 
+/// Of the operators that we write, only the reductions differ between the two opsets.
+void make_axes_inputs(onnx::GraphProto& graph) {
+  for (onnx::NodeProto& node : *graph.mutable_node()) {
+    auto& attributes = *node.mutable_attribute();
+    const auto axes = std::find_if(attributes.begin(), attributes.end(),
+                                   [](const auto& entry) { return entry.name() == "axes"; });
+    if (!node.domain().empty() || axes == attributes.end()) continue;
+    onnx::TensorProto& input = *graph.add_initializer();
+    input.set_name(node.output(0) + "/reduced axes");
+    input.set_data_type(onnx::TensorProto::INT64);
+    input.add_dims(axes->ints_size());
+    *input.mutable_int64_data() = axes->ints();
+    node.add_input(input.name());
+    attributes.erase(axes);
+  }
+}
+
 }  // namespace
 
 struct OnnxDocument::Proto {
@@ -100,6 +119,8 @@ void OnnxDocument::add_initializer(const std::string& name, const Array& values)
   for (std::size_t i = 0; i < values.bytes.size(); ++i)
     pairs[i / 2] |= (values.bytes[i] & 15) << (i % 2 * 4);
   tensor.set_raw_data(pairs.data(), pairs.size());
+  proto_->model.set_ir_version(kFourBitIrVersion);
+  proto_->model.mutable_opset_import(0)->set_version(kFourBitOpset);
 }
 
 void OnnxDocument::add_node(const Node& node) {
@@ -125,6 +146,7 @@ void OnnxDocument::add_node(const Node& node) {
 }
 
 std::string OnnxDocument::serialised() const {
+  if (proto_->model.opset_import(0).version() == kFourBitOpset) make_axes_inputs(*proto_->graph);
   if (proto_->model.ByteSizeLong() > INT32_MAX) {
     refuse("the quantised model is over 2 GiB, which one ONNX file cannot hold; cut it with {}",
            option("outputs"));

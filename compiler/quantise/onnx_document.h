@@ -12,6 +12,7 @@ namespace takt {
 class OnnxDocument {
  public:
   /// Its operators are of this opset: the first with scales per channel and with HardSwish.
+  /// An initializer of 4 bits takes the file to opset 21.
   static constexpr int kOpset = 14;
 
   using Attribute = std::variant<std::int64_t, float, std::string, Shape, ElementType>;

@@ -1,6 +1,7 @@
 #include "compiler/quantise/qdq_writer.h"
 
 #include <algorithm>
+#include "compiler/graph/grouped_weights.h"
 
 namespace takt {
 
@@ -112,8 +113,26 @@ std::string QdqWriter::real(TensorId id) {
   return output;
 }
 
+// The blocks' scales are themselves dequantised from the spacings, so that a reader can tell both.
+std::string QdqWriter::real_groups(const Tensor& weights, FourBitGroups groups) {
+  const GroupedWeights parts = groups_of_int8(weights.constant.values(), groups);
+  const std::string codes = value_names_.take(weights.name),
+                    scales = value_names_.take(codes + "/scales");
+  model_.add_initializer(codes, parts.codes);
+  Tensor format = weights;
+  format.type = parts.spacings.type;
+  dequantise(literal(parts.spacings), format, scales);
+  return add("DequantizeLinear", {codes, scales, literal(parts.zeros)},
+             {{"axis", std::int64_t{groups.axis}}, {"block_size", groups.length}});
+}
+
 std::string QdqWriter::real_constant(const Tensor& constant) {
   std::string& stored = initializers_[{constant.constant.identity(), constant.shape}];
+  const std::optional<FourBitGroups>& groups = constant.constant.four_bits();
+  if (groups && groups->length != FourBitGroups::kWholeTensor && constant.quantisation) {
+    if (stored.empty()) stored = real_groups(constant, *groups);
+    return stored;
+  }
   if (stored.empty()) {
     stored = value_names_.take(constant.name);
     model_.add_initializer(stored, constant.constant.values());

@@ -51,6 +51,8 @@ class QdqWriter {
             Attributes attributes = {});
   /// `value` and then the scale and zero point of `format`.
   Names with_steps(const std::string& value, const Tensor& format);
+  /// Weights of 4 bits, as a DequantizeLinear in blocks.
+  std::string real_groups(const Tensor& weights, FourBitGroups groups);
   void dequantise(const std::string& stored, const Tensor& format, const std::string& output);
 
   const Graph& graph_;

@@ -58,8 +58,10 @@ Graph float_network(Graph imported) {
   return graph;
 }
 
-Graph int8_network(Graph floats, const std::vector<Range>& ranges) {
+Graph int8_network(Graph floats, const std::vector<Range>& ranges,
+                   const MomentsOfWeights& moments) {
   quantise_tensors(floats, ranges);
+  apply_weight_bits(floats, true, moments);
   match_operands(floats, {.data_type = ElementType::I8, .with_values = true});
   check_accumulators(floats);
   return floats;

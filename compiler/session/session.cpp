@@ -99,9 +99,9 @@ Program read_requested_program(const NetworkRequest& request, const Config& conf
     refuse("{} is compiled already; give {}, {} and {} to takt compile", file, option("weights"),
            option("input_shape"), option("outputs"));
   }
-  if (!import.state.empty() || import.context) {
-    refuse("{} is compiled already; give {} and {} to takt compile", file, option("state"),
-           option("context"));
+  if (!import.state.empty() || import.context || import.weight_bits != 0) {
+    refuse("{} is compiled already; give {}, {} and {} to takt compile", file, option("state"),
+           option("context"), option("weight_bits"));
   }
   if (adapts_on_processor(request)) {
     refuse("{} is compiled already; give the options that convert its input to takt compile", file);
@@ -187,10 +187,13 @@ Graph import_request(const NetworkRequest& request, const Config& config) {
   Graph graph = import_network(request.network, options);
   bind_user_layers(graph, config, request.layer_compiler);
   if (request.frames) graph.usage.frames = *request.frames;
-  if (!adapts_on_processor(request)) return graph;
-  return adapt_input(std::move(graph), request.adapter,
-                     {!is_float(config.data_type), prepare_options_for(config).float_lanes,
-                      config.conv.enabled ? config.conv.taps : config.mma.size});
+  if (adapts_on_processor(request)) {
+    graph = adapt_input(std::move(graph), request.adapter,
+                        {!is_float(config.data_type), prepare_options_for(config).float_lanes,
+                         config.conv.enabled ? config.conv.taps : config.mma.size});
+  }
+  graph.usage.weight_bits = options.weight_bits;
+  return graph;
 }
 
 Session open_session(const NetworkRequest& request, const Config& config) {

@@ -21,6 +21,7 @@ conv:
   table: false
   residual_memory: 0
   cascade: false
+  int4_weights: false
   feature_size_limit: 2048
   lrn: false
   segmentation: true
@@ -54,6 +55,7 @@ mma:
   table: false
   residual_memory: 0
   cascade: false
+  int4_weights: false
 vector:
   enabled: true
   lanes: 8

@@ -10,6 +10,7 @@ conv:
   threads: 64
   taps: 32
   cascade: true
+  int4_weights: true
   narrow_results: true
   table: true
   requantisers: 32

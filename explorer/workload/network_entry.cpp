@@ -89,7 +89,7 @@ std::string input_shape_text(const InputShape& input) {
                                 adapter, fit, binds_inputs, steps, frames, layer_compiler] =
       request;
   [[maybe_unused]] const auto& [weights, input_shapes, outputs, user_layers, state, context,
-                                in_steps, sequence_length, settled] = import;
+                                in_steps, sequence_length, settled, weight_bits] = import;
   [[maybe_unused]] const auto& [nv12, type, layout, gap, pixels] = adapter;
 }
 
@@ -121,6 +121,13 @@ const std::vector<EntryOption>& entry_options() {
       {"context", [](const Yaml& v, Request& r) { r.import.context = v.integer(1, kMostContext); },
        [](const Request& r) -> Text {
          return r.import.context ? std::to_string(*r.import.context) : "";
+       }},
+      {"weight_bits",
+       [](const Yaml& v, Request& r) {
+         r.import.weight_bits = v.choice({"4", "8"}) == 0 ? 4 : 8;
+       },
+       [](const Request& r) -> Text {
+         return r.import.weight_bits != 0 ? std::to_string(r.import.weight_bits) : "";
        }},
       {"frames", [](const Yaml& v, Request& r) { r.frames = v.integer(1); },
        [](const Request& r) -> Text { return r.frames ? std::to_string(*r.frames) : ""; }},

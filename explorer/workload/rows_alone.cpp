@@ -31,6 +31,7 @@ std::vector<Cycle> cycles_of_rows_alone(const NetworkRequest& topology, const Pr
       }
     }
     row.outputs = row.nodes[0].outputs;
+    row.usage.weight_bits = whole.usage.weight_bits;
     const Program program = compile(prepare(std::move(row), prepare_options_for(config)), config);
     of_row[node.name] = simulate(program, {}, {.on_part = [](const Timeline&) {}}).cycles;
     progress.advance();

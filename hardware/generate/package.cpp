@@ -156,6 +156,7 @@ void add_units(PackageText& out, const Hardware& hardware) {
   engines("engine_requantisers", &Engine::requantisers);
   engines("engine_parameter_bytes", &Engine::parameter_bytes);
   engines("engine_chain_length", &Engine::chain_length);
+  engines("engine_packed_rows", &Engine::packed_rows);
   engines("engine_narrow", &Engine::narrow);
   engines("engine_has_table", &Engine::has_table);
   out.constant("UsedRecordBits", kUsedRecordBits);
@@ -263,7 +264,8 @@ void add_struct(PackageText& out, const Encoding& encoding, Opcode opcode, std::
   const int* next_width = encoding.field_bits(opcode).data();
   for_each_field(info(opcode).blank, [&](const FieldInfo& field, auto) {
     const bool keyword = field.name == "input" || field.name == "output" ||
-                         field.name == "function" || field.name == "table";
+                         field.name == "function" || field.name == "table" ||
+                         field.name == "packed";
     const int bits = member_bits(encoding, field.kind), encoded = *next_width++;
     members.insert(0, fmt::format("    logic [{}:0] {}{};  // {}\n", bits - 1, field.name,
                                   keyword ? "_" : "", field.meaning));

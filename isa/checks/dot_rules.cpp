@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "isa/checks/rules.h"
+#include "isa/instructions/packed_weights.h"
 #include "support/error.h"
 #include "support/integer.h"
 
@@ -96,6 +97,7 @@ class DotRules {
     require(engine_.chain_length == 0 ||
                 (dot_.input_type == int8 && dot_.weight_type == int8 && dot_.weight_zero == 0),
             "a cascade multiplies int8 by int8, whose weights have no zero point");
+    require(dot_.packed == 0 || engine_.packed_rows > 0, "packed weights need int4_weights");
     require(!engine_.narrow || dot_.hold != 0 || (gives_bytes() && dot_.wrap == 0),
             "narrow_results are clamped bytes");
   }
@@ -156,9 +158,8 @@ class DotRules {
     if (weighs()) {
       require_aligned(dot_.weights | dot_.weight_stride, operand_bytes());
       require_read_aligned(Role::Weights, dot_.weights | dot_.weight_stride);
-      const std::int64_t elements = std::int64_t{dot_.kernel_rows} * dot_.runs * dot_.run_length;
       // Any more rows than this leave the scratchpad too, and could overflow the product.
-      const std::int64_t rows = std::min<std::int64_t>(elements - 1, INT32_MAX);
+      const std::int64_t rows = std::min<std::int64_t>(weight_rows(engine_, dot_) - 1, INT32_MAX);
       check_inside(hardware_, memory_of(unit_, Role::Weights), dot_.weights,
                    dot_.weights + rows * dot_.weight_stride + channels * operand_bytes());
     }

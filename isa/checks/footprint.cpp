@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "isa/instructions/custom_function.h"
+#include "isa/instructions/packed_weights.h"
 #include "support/error.h"
 
 namespace takt::races {
@@ -114,10 +115,10 @@ std::vector<Access> dot_accesses(const Engine& engine, Unit unit, const Dot& d) 
   const std::int64_t channels = d.channels;
   std::vector<Access> accesses{{in(Role::Input), false, dot_inputs(d, engine.per_lane)}};
   if (d.reduction == code(Reduction::Weighted)) {
-    const std::int64_t elements = std::int64_t{d.kernel_rows} * d.runs * d.run_length;
+    const std::int64_t rows = weight_rows(engine, d);
     accesses.push_back(
         {in(Role::Weights), false,
-         repeated(d.weights, channels * bytes_of(d.weight_type), {{elements, d.weight_stride}})});
+         repeated(d.weights, channels * bytes_of(d.weight_type), {{rows, d.weight_stride}})});
   }
   if (d.load_table != 0) {
     accesses.push_back(

@@ -22,6 +22,7 @@ struct EngineConfig {
   bool narrow_results = false;        // only clamped bytes, from smaller requantisers
   bool table = false;                 // the drain can look each result up
   std::int64_t residual_memory = 0;   // if not 0, the drain can add a residual
+  bool int4_weights = false;          // a cascade also unpacks weights of 4 bits
   bool operator==(const EngineConfig&) const = default;
 };
 

@@ -155,6 +155,8 @@ void add_engine_keys(KeyTable& table, const std::string& name,
   table.memory(TAKT_ENGINE_KEY(residual_memory), "Scratchpad of residuals that the drain adds", 0);
   if (name == "fc") return;
   table.flag(TAKT_ENGINE_KEY(cascade), "Sums in the multipliers' cascades, of plain int8 operands");
+  table.flag(TAKT_ENGINE_KEY(int4_weights),
+             "With `cascade`: 4-bit weights stay packed, and load two rows a cycle");
 }
 
 void add_array_keys(KeyTable& table) {

@@ -104,6 +104,10 @@ void Hardware::add_engine(Unit unit, const EngineConfig& module, std::int64_t th
                            module.table,
                            module.residual_memory > 0,
                            read_cycles};
+  // With a few taps only, packing would save nothing.
+  const std::int64_t packed_rows = kPackedHeaderRows + ceil_div(taps, 2);
+  if (module.cascade && module.int4_weights && packed_rows < taps)
+    engines_[index(unit)].packed_rows = static_cast<int>(packed_rows);
 
   const std::int64_t alu_bytes = per_lane ? alu_lanes * kWordBytes : 0;
   const int granule = alu_bytes > 0 ? 1 : static_cast<int>(element);

@@ -94,7 +94,12 @@ struct Engine {
   bool narrow = false;  // its results are only clamped bytes
   bool has_table = false, has_residual = false;
   int read_cycles = 0;  // of its scratchpads
+  /// The rows that a step of packed weights takes; 0 if it cannot unpack them.
+  int packed_rows = 0;
 };
+
+/// Packed weights begin each step with a row of highest values and a row of spacings.
+inline constexpr int kPackedHeaderRows = 2;
 
 /// The drain's table has an entry for each byte. In the parameters scratchpad an entry takes the
 /// place of a channel's record.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "isa/instructions/packed_weights.h"
 #include "support/integer.h"
 
 namespace takt {
@@ -40,7 +41,8 @@ class ActivityCounter {
     (weighs ? own().macs : own().lane_operations) += pixels * d.channels * runs * d.run_length;
     read(Role::Input, pixels * groups * runs * ceil_div(d.run_length * width, engine.taps));
     if (weighs) {
-      read(Role::Weights, ceil_div(pixels, d.block_pixels) * groups * runs * d.run_length * width);
+      read(Role::Weights,
+           ceil_div(pixels, d.block_pixels) * groups * weight_rows(engine, d) * width);
     }
     if (d.load_table != 0) read(Role::Parameters, table_entries(d.lookup));
     if (d.hold != 0) return;

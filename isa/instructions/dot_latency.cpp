@@ -18,8 +18,11 @@ Cycle array_cycles(const Engine& engine) {
     return kFloatMultiplyCycles + levels(engine.taps) * kFloatAddCycles;
   if (engine.per_lane) return 1;
   // A chain has two registers before its first sum, and the halves are parted after the tree.
-  if (engine.chain_length > 0)
-    return 2 + engine.chain_length + levels(ceil_div(engine.taps, engine.chain_length)) + 1;
+  if (engine.chain_length > 0) {
+    const int unpacking = engine.packed_rows > 0 ? 1 : 0;
+    return unpacking + 2 + engine.chain_length +
+           levels(ceil_div(engine.taps, engine.chain_length)) + 1;
+  }
   return engine.wide ? 4 + levels(ceil_div(engine.taps, 4)) : 2 + levels(ceil_div(engine.taps, 2));
 }
 
@@ -52,6 +55,8 @@ Cycle block_cycles(const Engine& engine, const Dot& dot, Cycle draining) {
   const Cycle all_lanes = dot.channels * width;
   const Cycle block_lanes = Cycle{dot.block_groups} * engine.threads;
 
+  const Cycle matrix_rows = dot.packed != 0 ? engine.packed_rows : engine.taps;
+
   Cycle total = 0;
   for (Cycle done = 0; done < all_lanes; done += block_lanes) {
     const Cycle lanes = std::min(block_lanes, all_lanes - done);
@@ -59,9 +64,8 @@ Cycle block_cycles(const Engine& engine, const Dot& dot, Cycle draining) {
                          ceil_div(lanes % engine.threads, engine.requantisers);
     const auto run_blocks = [&](Cycle count, Cycle block_pixels) {
       if (count == 0) return;
-      // The next resident matrix fills a tap a cycle, and a sum must be back before its next step.
-      const Cycle step =
-          ceil_div(lanes, engine.threads) * std::max<Cycle>(block_pixels, engine.taps);
+      // The next resident matrix fills a row a cycle, and a sum must be back before its next step.
+      const Cycle step = ceil_div(lanes, engine.threads) * std::max(block_pixels, matrix_rows);
       const Cycle compute = steps * std::max(step, accumulate_cycles(engine));
       const Cycle drain = dot.hold != 0 ? 0 : block_pixels * slices * passes;
       total += std::max(compute, draining) + (count - 1) * std::max(compute, drain);

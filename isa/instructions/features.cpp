@@ -5,7 +5,8 @@
 namespace takt {
 namespace {
 
-bool any_engine(const Hardware& hardware, bool Engine::*has) {
+template <typename Member>
+bool any_engine(const Hardware& hardware, Member Engine::*has) {
   for (int unit = 0; unit < kUnitCount; ++unit) {
     if (hardware.engine(Unit(unit)).*has) return true;
   }
@@ -29,5 +30,9 @@ bool has_tables(const Hardware& hardware) {
 bool has_drain_table(const Hardware& hardware) { return any_engine(hardware, &Engine::has_table); }
 
 bool has_residuals(const Hardware& hardware) { return any_engine(hardware, &Engine::has_residual); }
+
+bool has_packed_weights(const Hardware& hardware) {
+  return any_engine(hardware, &Engine::packed_rows);
+}
 
 }  // namespace takt

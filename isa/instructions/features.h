@@ -18,5 +18,6 @@ inline bool has_loops(const Hardware& hardware) { return hardware.config.fetch.l
 /// Some engine's drain has a table, or adds residuals.
 bool has_drain_table(const Hardware& hardware);
 bool has_residuals(const Hardware& hardware);
+bool has_packed_weights(const Hardware& hardware);
 
 }  // namespace takt

@@ -82,50 +82,51 @@ inline constexpr int kIndexBytes = 4;
 // `threads` channels: channel blocks outermost, then pixel blocks, steps, groups, pixels. While a
 // block accumulates, the one before it drains: bias, requantise, add output_zero, clamp.
 // 16-bit operands halve `threads` and `taps`; docs/engine.md has their arithmetic.
-#define TAKT_DOT_FIELDS(F)                                                                 \
-  F(reduction, Choice, "A Reduction; DOT only weighs")                                     \
-  F(resume, Flag, "Add to the sums that the last instruction held; one block only")        \
-  F(hold, Flag, "Keep the sums and write nothing; one block only")                         \
-  F(rounding, Choice, "A Rounding")                                                        \
-  F(wrap, Flag, "Keep an integer result's low bits instead of clamping it")                \
-  F(input_type, Type, "Of the input")                                                      \
-  F(weight_type, Type, "Of the weights")                                                   \
-  F(output_type, Type, "int32 writes the bare sum plus bias, unscaled, unclamped")         \
-  F(rows, Count, "Output rows")                                                            \
-  F(columns, Count, "Output columns")                                                      \
-  F(channels, Count, "Output channels")                                                    \
-  F(block_pixels, Block, "Pixels in a block")                                              \
-  F(block_groups, Block, "Channel groups in a block")                                      \
-  F(kernel_rows, Count, "Kernel rows")                                                     \
-  F(runs, Count, "Runs in a kernel row")                                                   \
-  F(run_length, Count, "Consecutive elements in a run")                                    \
-  F(input, Address, "Where y and x are zero")                                              \
-  F(y_start, Offset, "Negative under top padding")                                         \
-  F(y_step, Address, "Per output row")                                                     \
-  F(kernel_row_step, Address, "Per kernel row")                                            \
-  F(y_limit, Address, "Where bottom padding starts")                                       \
-  F(x_start, Offset, "Negative under left padding")                                        \
-  F(x_step, Address, "Per output column")                                                  \
-  F(run_step, Address, "Per run")                                                          \
-  F(x_limit, Address, "Where right padding starts")                                        \
-  F(weights, Address, "First weight")                                                      \
-  F(weight_stride, Address, "Between the weights of consecutive elements")                 \
-  F(parameters, Address, "First channel's record; a maximum uses none")                    \
-  F(output, Address, "First result; a pixel's channels are consecutive")                   \
-  F(output_row_stride, Address, "Between output rows")                                     \
-  F(output_column_stride, Address, "Between output columns")                               \
-  F(input_zero, ZeroPoint,                                                                 \
-    "Subtracted from integer inputs, but not for a maximum; what a cascade pads with")     \
-  F(weight_zero, ZeroPoint, "Subtracted from integer weights")                             \
-  F(output_zero, ZeroPoint, "Added after requantising; a maximum is only clamped")         \
-  F(lowest, Word, "Lower clamp")                                                           \
-  F(highest, Word, "Upper clamp")                                                          \
-  F(lookup, Choice, "A Lookup: what follows the clamp", has_drain_table)                   \
-  F(load_table, Flag, "First replace the drain's table", has_drain_table)                  \
-  F(table, Address, "The new table's first entry, among the parameters", has_drain_table)  \
-  F(residual, Address, "First residual; they lie as the results do", has_residuals)        \
-  F(sum_zero, ZeroPoint, "Added to the rounded sum of result and residual", has_residuals) \
-  F(sum_lowest, ZeroPoint, "Lower clamp of that sum", has_residuals)                       \
+#define TAKT_DOT_FIELDS(F)                                                                      \
+  F(reduction, Choice, "A Reduction; DOT only weighs")                                          \
+  F(resume, Flag, "Add to the sums that the last instruction held; one block only")             \
+  F(hold, Flag, "Keep the sums and write nothing; one block only")                              \
+  F(rounding, Choice, "A Rounding")                                                             \
+  F(wrap, Flag, "Keep an integer result's low bits instead of clamping it")                     \
+  F(input_type, Type, "Of the input")                                                           \
+  F(weight_type, Type, "Of the weights")                                                        \
+  F(output_type, Type, "int32 writes the bare sum plus bias, unscaled, unclamped")              \
+  F(rows, Count, "Output rows")                                                                 \
+  F(columns, Count, "Output columns")                                                           \
+  F(channels, Count, "Output channels")                                                         \
+  F(block_pixels, Block, "Pixels in a block")                                                   \
+  F(block_groups, Block, "Channel groups in a block")                                           \
+  F(kernel_rows, Count, "Kernel rows")                                                          \
+  F(runs, Count, "Runs in a kernel row")                                                        \
+  F(run_length, Count, "Consecutive elements in a run")                                         \
+  F(input, Address, "Where y and x are zero")                                                   \
+  F(y_start, Offset, "Negative under top padding")                                              \
+  F(y_step, Address, "Per output row")                                                          \
+  F(kernel_row_step, Address, "Per kernel row")                                                 \
+  F(y_limit, Address, "Where bottom padding starts")                                            \
+  F(x_start, Offset, "Negative under left padding")                                             \
+  F(x_step, Address, "Per output column")                                                       \
+  F(run_step, Address, "Per run")                                                               \
+  F(x_limit, Address, "Where right padding starts")                                             \
+  F(weights, Address, "First weight")                                                           \
+  F(weight_stride, Address, "Between the weights of consecutive elements")                      \
+  F(packed, Flag, "The weights have 4 bits, in rows `weight_stride` apart", has_packed_weights) \
+  F(parameters, Address, "First channel's record; a maximum uses none")                         \
+  F(output, Address, "First result; a pixel's channels are consecutive")                        \
+  F(output_row_stride, Address, "Between output rows")                                          \
+  F(output_column_stride, Address, "Between output columns")                                    \
+  F(input_zero, ZeroPoint,                                                                      \
+    "Subtracted from integer inputs, but not for a maximum; what a cascade pads with")          \
+  F(weight_zero, ZeroPoint, "Subtracted from integer weights")                                  \
+  F(output_zero, ZeroPoint, "Added after requantising; a maximum is only clamped")              \
+  F(lowest, Word, "Lower clamp")                                                                \
+  F(highest, Word, "Upper clamp")                                                               \
+  F(lookup, Choice, "A Lookup: what follows the clamp", has_drain_table)                        \
+  F(load_table, Flag, "First replace the drain's table", has_drain_table)                       \
+  F(table, Address, "The new table's first entry, among the parameters", has_drain_table)       \
+  F(residual, Address, "First residual; they lie as the results do", has_residuals)             \
+  F(sum_zero, ZeroPoint, "Added to the rounded sum of result and residual", has_residuals)      \
+  F(sum_lowest, ZeroPoint, "Lower clamp of that sum", has_residuals)                            \
   F(sum_highest, ZeroPoint, "Upper clamp of that sum", has_residuals)
 
 // MAP computes y = operation(a, b) in 32-bit lanes over planes x rows x columns. Integers are

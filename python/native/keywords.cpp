@@ -65,6 +65,8 @@ void take_import(Keywords& keywords, NetworkOptions& model) {
   TAKT_TAKE(model, channel_order);
   TAKT_TAKE(model, mean);
   TAKT_TAKE(model, scale);
+  TAKT_TAKE(model, context);
+  TAKT_TAKE(model, weight_bits);
 }
 
 void take_shaping(Keywords& keywords, NetworkOptions& model) {
@@ -72,7 +74,6 @@ void take_shaping(Keywords& keywords, NetworkOptions& model) {
   TAKT_TAKE(model, strict);
   TAKT_TAKE(model, frames);
   TAKT_TAKE(model, state);
-  TAKT_TAKE(model, context);
   TAKT_TAKE(model, input_nv12);
   TAKT_TAKE(model, input_type);
   TAKT_TAKE(model, input_layout);

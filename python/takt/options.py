@@ -34,13 +34,14 @@ class ImportOptions(CallOptions, total=False):
     channel_order: Literal["rgb", "bgr"]
     mean: float | Sequence[float]
     scale: float | Sequence[float]
+    context: int
+    weight_bits: Literal[4, 8]
 
 
 class ShapingOptions(ImportOptions, _Processor, total=False):
     strict: bool
     frames: int
     state: Mapping[str, str]
-    context: int
     input_nv12: Literal["bt601", "bt709", "bt601-full", "bt709-full"]
     input_type: str
     input_layout: Literal["nchw", "nhwc"]

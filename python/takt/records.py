@@ -78,6 +78,7 @@ class RunResult(Result):
     cycles: int
     frames: int
     frames_per_second: float
+    tokens_per_second: float  # only a decoder has it
     macs: int
     dram_bytes: int
     fits: bool

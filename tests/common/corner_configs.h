@@ -69,7 +69,7 @@ inline std::vector<std::string> random_settings(unsigned seed) {
   for (const std::string module : {"conv", "fc", "mma", "vector"}) {
     if (random() % 2 == 0) settings.push_back(module + ".narrow_results=true");
     if (random() % 2 == 0 && (module == "conv" || module == "mma"))
-      settings.push_back(module + ".cascade=true");
+      settings.insert(settings.end(), {module + ".cascade=true", module + ".int4_weights=true"});
     if (random() % 2 == 0) continue;
     settings.insert(settings.end(), {module + ".table=true", module + ".parameter_memory=512"});
     if (module != "vector") pick(module + ".residual_memory", {0, 280});

@@ -5,19 +5,19 @@
 namespace takt::test {
 
 void add_engine(Config& config, const EngineShape& shape) {
-  const EngineConfig module{
-      .enabled = true,
-      .data_type = shape.type,
-      .input_memory = 1500,
-      .output_memory = 1300,
-      .weight_memory = 2000,
-      .parameter_memory = shape.table ? 520 : 70,
-      .accumulators = shape.accumulators,
-      .requantisers = shape.requantisers,
-      .cascade = shape.cascade,
-      .narrow_results = shape.narrow,
-      .table = shape.table,
-      .residual_memory = shape.table && shape.unit != Unit::Vector ? 1100 : 0};
+  const EngineConfig module{.enabled = true,
+                            .data_type = shape.type,
+                            .input_memory = 1500,
+                            .output_memory = 1300,
+                            .weight_memory = 2000,
+                            .parameter_memory = shape.table ? 520 : 70,
+                            .accumulators = shape.accumulators,
+                            .requantisers = shape.requantisers,
+                            .cascade = shape.cascade,
+                            .narrow_results = shape.narrow,
+                            .table = shape.table,
+                            .residual_memory = shape.table && shape.unit != Unit::Vector ? 1100 : 0,
+                            .int4_weights = shape.int4_weights};
   switch (shape.unit) {
     case Unit::Conv: config.conv = {module, shape.threads, shape.taps, 2048}; break;
     case Unit::Fc: config.fc = {module, shape.threads}; break;

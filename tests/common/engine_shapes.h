@@ -15,6 +15,7 @@ struct EngineShape {
   bool sums = true;
   /// What the second generation of engines adds. A table comes with residuals, except for WINDOW.
   bool cascade = false, narrow = false, table = false, wide_memories = false;
+  bool int4_weights = false;
 };
 
 /// Gives `config` an engine of that shape, with memories of odd sizes.

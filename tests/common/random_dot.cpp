@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "isa/instructions/encoding.h"
+#include "isa/instructions/packed_weights.h"
 #include "support/integer.h"
 
 namespace takt::test {
@@ -75,6 +76,7 @@ class DotDrawer {
       dot_.input_zero = value_of(dot_.input_type);
       dot_.weight_zero = 0;
       at_extremes_ = one_in(8);
+      dot_.packed = engine_.packed_rows > 0 && one_in(2);
     }
     if (engine_.narrow) {
       dot_.output_type = code(ElementType::I8) + between(0, 1);
@@ -188,18 +190,33 @@ class DotDrawer {
     return fill(Role::Residual, bytes, 1, dot_.residual, [&] { return operand_bits(); });
   }
 
+  /// Raises each packed step's highest weight until its lowest is at least -128.
+  void keep_within_int8(Bytes& packed) const {
+    const std::int64_t stride = dot_.weight_stride;
+    for (std::int64_t row = 0; row < weight_rows(engine_, dot_); row += engine_.packed_rows) {
+      for (std::int64_t at = row * stride; at < row * stride + dot_.channels; ++at) {
+        const int least = INT8_MIN + 15 * (packed[at + stride] & 15);
+        if (static_cast<std::int8_t>(packed[at]) < least)
+          packed[at] = static_cast<std::uint8_t>(least);
+      }
+    }
+  }
+
   bool place() {
     if (!place_table()) return false;
     const auto operand = [&] { return operand_bits(); };
     if (!fill(Role::Input, dot_.y_limit, size_, dot_.input, operand)) return false;
     if (weighs()) {
       dot_.weight_stride =
-          one_in(8) ? 0
-                    : static_cast<int>(round_up(std::int64_t{dot_.channels + between(0, 2)} * size_,
-                                                read_alignment(Role::Weights)));
-      const std::int64_t bytes = (elements() - 1) * dot_.weight_stride + dot_.channels * size_;
+          one_in(8) && dot_.packed == 0
+              ? 0
+              : static_cast<int>(round_up(std::int64_t{dot_.channels + between(0, 2)} * size_,
+                                          read_alignment(Role::Weights)));
+      const std::int64_t bytes =
+          (weight_rows(engine_, dot_) - 1) * dot_.weight_stride + dot_.channels * size_;
       if (!fill(Role::Weights, bytes, read_alignment(Role::Weights), dot_.weights, operand))
         return false;
+      if (dot_.packed != 0) keep_within_int8(case_.fills.back().content);
     }
     const std::int64_t records = std::int64_t{dot_.channels} * engine_.parameter_bytes;
     const bool has_parameters =

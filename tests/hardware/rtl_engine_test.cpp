@@ -37,9 +37,10 @@ TEST_CASE("The engine's RTL matches its datapath in bytes and cycles") {
 
 TEST_CASE("Lean engines match their datapath in bytes and cycles") {
   using enum ElementType;
-  compare_engines(GENERATE(EngineShape{Unit::Conv, I8, 4, 19, 24, 2, true, true, true, true, true},
-                           EngineShape{Unit::Vector, I8, 5, 1, 6, 3, true, false, true, true}),
-                  400);
+  compare_engines(
+      GENERATE(EngineShape{Unit::Conv, I8, 4, 19, 24, 2, true, true, true, true, true, true},
+               EngineShape{Unit::Vector, I8, 5, 1, 6, 3, true, false, true, true}),
+      400);
 }
 
 TEST_CASE("Yosys reads the engine as Verilator does") {
@@ -63,6 +64,8 @@ TEST_CASE("The engine's RTL matches its datapath in many shapes", "[.shapes]") {
           EngineShape{Unit::Conv, F32, 4, 3, 8, 2, true, false, false, false, true},
           EngineShape{Unit::Mma, I8, 8, 8, 16, 2, true, false, false, true},
           EngineShape{Unit::Fc, I8, 64, 1, 4, 8, true, false, true, true, true},
+          EngineShape{Unit::Conv, I8, 3, 6, 8, 1, true, true, false, false, false, true},
+          EngineShape{Unit::Conv, I8, 2, 32, 40, 2, true, true, true, false, true, true},
           EngineShape{Unit::Mma, I8, 64, 64, 128, 16}),
       2000);
 }

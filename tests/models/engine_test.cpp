@@ -65,6 +65,18 @@ class NaiveEngine {
   /// A double holds these integers exactly, and rounds once more to the correct float.
   double rounded(double x) const { return size_ == 4 ? flushed(static_cast<float>(x)) : x; }
 
+  int packed_weight(int run, int element, int n) {
+    const int taps = engine_.taps, tap = element % taps;
+    const int step = run * ((dot_.run_length + taps - 1) / taps) + element / taps;
+    const auto row = [&](int r) {
+      const int index = step * (2 + (taps + 1) / 2) + r;
+      return read<std::uint8_t>(Role::Weights, dot_.weights + index * dot_.weight_stride + n);
+    };
+    const int codes = row(2 + tap / 2);
+    return static_cast<std::int8_t>(row(0)) -
+           (tap % 2 == 0 ? codes % 16 : codes / 16) * (row(1) % 16);
+  }
+
   void add_run(int r, int c, int n, int run, double& sum) {
     const int y = dot_.y_start + r * dot_.y_step + run / dot_.runs * dot_.kernel_row_step;
     for (int first = 0; first < dot_.run_length; first += engine_.taps) {
@@ -73,11 +85,15 @@ class NaiveEngine {
         const int x = dot_.x_start + c * dot_.x_step + run % dot_.runs * dot_.run_step + e * size_;
         const bool present = y >= 0 && y < dot_.y_limit && x >= 0 && x < dot_.x_limit;
         const int address = dot_.input + y + x + (engine_.per_lane ? n * size_ : 0);
-        double term = present ? operand(Role::Input, address, dot_.input_type,
-                                        is_maximum() ? 0 : dot_.input_zero)
-                              : 0;
+        double term = present
+                          ? operand(Role::Input, address, dot_.input_type,
+                                    is_maximum() || engine_.chain_length > 0 ? 0 : dot_.input_zero)
+                      : engine_.chain_length > 0 ? dot_.input_zero
+                                                 : 0;
         if (is_maximum() && present && (std::isnan(term) || term > sum)) sum = term;
-        if (dot_.reduction == code(Reduction::Weighted)) {
+        if (dot_.packed != 0) {
+          term *= packed_weight(run, e, n);
+        } else if (dot_.reduction == code(Reduction::Weighted)) {
           term *=
               operand(Role::Weights,
                       dot_.weights + (run * dot_.run_length + e) * dot_.weight_stride + n * size_,
@@ -138,7 +154,8 @@ TEST_CASE("The engine computes what the instruction table says, on every instruc
       EngineShape{Unit::Conv, F32, 9, 9, 100, 4}, EngineShape{Unit::Conv, I8, 25, 9, 100, 4},
       EngineShape{Unit::Fc, F32, 4, 1, 8, 1}, EngineShape{Unit::Mma, F32, 40, 40, 8, 2},
       EngineShape{Unit::Mma, I8, 8, 8, 16, 2}, EngineShape{Unit::Vector, F32, 5, 1, 8, 2},
-      EngineShape{Unit::Vector, I8, 12, 1, 8, 3});
+      EngineShape{Unit::Vector, I8, 12, 1, 8, 3},
+      EngineShape{Unit::Conv, I8, 6, 11, 20, 2, true, true, false, false, false, true});
   const Hardware hardware = hardware_with(shape);
   const Memory output = memory_of(shape.unit, Role::Output);
   std::mt19937 random(shape.threads);

@@ -6,6 +6,7 @@
 #include "compiler/backend/engine/numerics.h"
 #include "compiler/backend/engine/product.h"
 #include "compiler/backend/engine/shared_depthwise.h"
+#include "compiler/backend/engine/weight_packing.h"
 #include "support/error.h"
 #include "support/integer.h"
 
@@ -28,6 +29,10 @@ std::pair<EngineLayer, std::vector<Unit>> begin_convolution(Context& context, co
       with_long_runs(context, context.view(node.inputs[0]).transposed(channels_last(layout)));
   layer.groups = depthwise ? 1 : groups;
   layer.weights = kernel_weights(weights);
+  // Joined groups have zeros among their weights, which only a whole tensor's values surely
+  // include.
+  if ((groups == 1 && !depthwise) || four_bit_group(weights) == FourBitGroups::kWholeTensor)
+    layer.four_bit_group = four_bit_group(weights);
   set_product_numerics(layer, context.graph, node, clamp, hybrid != op::Hybrid::No,
                        context.engine_rounding());
   return {std::move(layer), std::move(units)};

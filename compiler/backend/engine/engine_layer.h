@@ -44,6 +44,8 @@ struct EngineLayer {
   std::function<void(Tap tap, std::int64_t first_channel, std::int64_t count, std::uint8_t* to)>
       weights;
   bool same_weights_for_all_taps = false;
+  /// If the weights have 4 bits: how many input channels share a spacing, or 0 for all taps.
+  std::optional<std::int64_t> four_bit_group;
   /// Instead of `weights`: a [channels in, channels out] matrix that the network computes.
   std::optional<View> computed_weights;
   /// Writes an output channel's record. Never called for timing only.

@@ -7,6 +7,7 @@
 #include "compiler/backend/engine/neighbours.h"
 #include "compiler/backend/engine/numerics.h"
 #include "compiler/backend/engine/product.h"
+#include "compiler/backend/engine/weight_packing.h"
 
 namespace takt {
 namespace {
@@ -146,6 +147,8 @@ class MatMulLowering {
     if (b_.constant) {
       const std::optional<View> row_order = folded_flatten(context_, node_.inputs[0]);
       layer.weights = matrix_weights(b_, matrix.address / matrix.size(), row_order);
+      if (!row_order || four_bit_group(b_) == FourBitGroups::kWholeTensor)
+        layer.four_bit_group = four_bit_group(b_);
       if (!row_order) name_constants(layer, graph, node_, matrix.address);
     } else {
       layer.computed_weights = matrix.reshaped({depth(), shape_.back()});

@@ -49,7 +49,8 @@ int folded_axis(const EngineLayer& layer) {
 std::optional<EngineLayer> with_folded_pixels(const Engine& engine, EngineLayer layer) {
   const op::Window& window = layer.window;
   if (engine.per_lane || is_float(engine.format.input) || layer.groups > 1 ||
-      layer.computed_weights || window.dilation[1] > 1 || layer.runs) {
+      layer.computed_weights || window.dilation[1] > 1 || layer.runs ||
+      layer.four_bit_group.value_or(0) > 0) {
     return std::nullopt;
   }
   const std::int64_t fold = best_fold(

@@ -6,8 +6,10 @@
 
 #include "compiler/backend/emitter.h"
 #include "compiler/backend/engine/pixel_folding.h"
+#include "compiler/backend/engine/weight_packing.h"
 #include "isa/instructions/control_delays.h"
 #include "isa/instructions/latency.h"
+#include "isa/instructions/packed_weights.h"
 
 namespace takt {
 namespace {
@@ -31,6 +33,13 @@ constexpr double kBandWeight = 0.3;
 constexpr double kLoneBandWeight = 0.03;
 
 double real(std::int64_t n) { return static_cast<double>(n); }
+
+/// Dot::packed for chunks of `depth` input channels. If there are several, the second stands for
+/// all.
+std::int32_t packs_chunks(const Engine& engine, const EngineLayer& layer, const Dot& dot,
+                          std::int64_t depth, std::int64_t whole_depth) {
+  return packs_weights(engine, layer, dot, depth < whole_depth ? depth : 0, depth) ? 1 : 0;
+}
 
 }  // namespace
 
@@ -114,6 +123,7 @@ double TileCosts::tile_compute(const Tiling& tile, double instructions) const {
     return edges + cycles();
   }
   set_loops(dot, hardware_, unit_, layer_.window, tile, instructions > 1);
+  dot.packed = packs_chunks(engine_, layer_, dot, tile.depth, depth_);
   const double last_chunk = cycles();
   dot.hold = 1;
   return last_chunk + (instructions > 1 ? (instructions - 1) * cycles() : 0);
@@ -191,8 +201,14 @@ TileCosts::Operand TileCosts::inputs_of(const Tiling& tile, const Counts& counts
 
 TileCosts::Operand TileCosts::weights_of(const Tiling& tile, const Counts& counts) const {
   if (!layer_.weighs()) return {};
-  const std::int64_t rows =
+  std::int64_t rows =
       layer_.same_weights_for_all_taps ? 1 : tile.kernel_rows * tile.kernel_columns * tile.depth;
+  if (layer_.four_bit_group) {
+    Dot dot;
+    set_loops(dot, hardware_, unit_, layer_.window, tile, false);
+    dot.packed = packs_chunks(engine_, layer_, dot, tile.depth, depth_);
+    rows = weight_rows(engine_, dot);
+  }
   const std::int64_t bytes = rows * weight_row_bytes(hardware_, unit_, tile.channels);
   Runs runs{1, bytes, hardware_.bus_bytes};
   const std::optional<View>& computed = layer_.computed_weights;

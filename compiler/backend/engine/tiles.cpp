@@ -6,6 +6,8 @@
 #include <map>
 #include <utility>
 #include "compiler/backend/engine/pixel_folding.h"
+#include "compiler/backend/engine/weight_packing.h"
+#include "isa/instructions/packed_weights.h"
 #include "support/integer.h"
 
 namespace takt {
@@ -321,21 +323,30 @@ class TileEmitter {
     }
     if (layer_.same_weights_for_all_taps) chunk = {{0, 1}, {0, 1}, {0, 1}};
     const std::int64_t taps = chunk.rows.count * chunk.columns.count * chunk.depth.count;
-    dot.weights =
-        on_chip(packed, Role::Weights, taps * row_bytes, [&](std::span<std::uint8_t> bytes) {
-          std::uint8_t* to = bytes.data();
-          for (std::int64_t i = 0; i < chunk.rows.count; ++i) {
-            for (std::int64_t j = 0; j < chunk.columns.count; ++j) {
-              for (std::int64_t k = 0; k < chunk.depth.count; ++k, to += row_bytes) {
-                layer_.weights(
-                    {chunk.rows.start + i, chunk.columns.start + j, chunk.depth.start + k},
-                    channels.start, channels.count, to);
-                for (std::int64_t f = 1; f < fold_; ++f)
-                  std::copy_n(to, channels.count * size, to + f * channels.count * size);
-              }
-            }
+    const auto fill = [&](std::span<std::uint8_t> bytes) {
+      std::uint8_t* to = bytes.data();
+      for (std::int64_t i = 0; i < chunk.rows.count; ++i) {
+        for (std::int64_t j = 0; j < chunk.columns.count; ++j) {
+          for (std::int64_t k = 0; k < chunk.depth.count; ++k, to += row_bytes) {
+            layer_.weights({chunk.rows.start + i, chunk.columns.start + j, chunk.depth.start + k},
+                           channels.start, channels.count, to);
+            for (std::int64_t f = 1; f < fold_; ++f)
+              std::copy_n(to, channels.count * size, to + f * channels.count * size);
           }
-        });
+        }
+      }
+    };
+    if (!packs_weights(engine_, layer_, dot, chunk.depth.start, chunk.depth.count)) {
+      dot.weights = on_chip(packed, Role::Weights, taps * row_bytes, fill);
+      return;
+    }
+    dot.packed = 1;
+    dot.weights = on_chip(packed, Role::Weights, weight_rows(engine_, dot) * row_bytes,
+                          [&](std::span<std::uint8_t> bytes) {
+                            Bytes plain(taps * row_bytes);
+                            fill(plain);
+                            pack_weights(engine_, dot, plain, bytes);
+                          });
   }
 
   /// Every row of the matrix is the same one.

@@ -75,11 +75,12 @@ Tensors matmul_n_bits(OnnxNode& node) {
     weights.zero_points =
         stored(3, floats ? weights.blocks() : ceil_div(weights.blocks() * weights.bits, 8));
   }
-  const Tensor reals{"weights",
-                     {weights.depth, weights.columns},
-                     ElementType::F32,
-                     {},
-                     Constant(weights, missing)};
+  Tensor reals{"weights",
+               {weights.depth, weights.columns},
+               ElementType::F32,
+               {},
+               Constant(weights, missing)};
+  if (weights.bits <= 4) reals.constant.mark_four_bits(FourBitGroups{weights.block, 0});
   const Operands own =
       std::exchange(node.inputs, Operands({node.inputs[0], layer.constant(reals)}));
   const Formula y = node.term(matmul(node)[0]);

@@ -5,10 +5,12 @@
 #include <map>
 #include <utility>
 
+#include "compiler/graph/grouped_weights.h"
 #include "compiler/graph/prune.h"
 #include "compiler/import/common/fake_quantisation.h"
 #include "compiler/import/common/rearrange.h"
 #include "compiler/import/onnx/onnx_layers.h"
+#include "support/integer.h"
 
 namespace takt::onnx_layers {
 namespace {
@@ -70,20 +72,65 @@ ElementType byte_type_for(ElementType type) {
   return info(type).lowest < 0 ? ElementType::I8 : ElementType::U8;
 }
 
+/// Blocks of 4-bit weights whose scales are small integers under a scale for each channel, as `takt
+/// quantize` writes them, are int8 weights exactly.
+std::optional<Tensor> as_int8_weights(const LayerBuilder& layer, const Tensor& codes,
+                                      const Steps& steps, FourBitGroups groups) {
+  if (steps.zero_point == kAbsent) return {};
+  const Tensor &spacings = layer.tensor(layer.weights(steps.scale)),
+               &zeros = layer.tensor(steps.zero_point);
+  Shape by_group = codes.shape;
+  by_group[groups.axis] = ceil_div(by_group[groups.axis], groups.length);
+  for (const Tensor* part : {&spacings, &zeros}) {
+    if (!part->constant || part->constant.missing() || part->shape != by_group) return {};
+  }
+  if (!spacings.quantisation || spacings.type != ElementType::U8 || zeros.type != codes.type)
+    return {};
+  const Quantisation& channels = *spacings.quantisation;
+  if ((channels.scales.size() > 1 && channels.axis == groups.axis) ||
+      std::ranges::any_of(channels.zero_points, std::identity()) ||
+      !levels_are_int8(spacings.constant.values(), zeros.constant.values())) {
+    return {};
+  }
+  const auto make = [=, q = codes.constant, m = spacings.constant, z = zeros.constant] {
+    return int8_of_groups(q.values(), m.values(), z.values(), groups);
+  };
+  Tensor weights{
+      "weights", codes.shape, ElementType::I8, channels,
+      codes.constant.derived(fmt::format("int8 {} {} {} {}", spacings.constant.identity(),
+                                         zeros.constant.identity(), groups.length, groups.axis),
+                             Constant(make, codes.constant.missing()))};
+  weights.constant.mark_four_bits(groups);
+  return weights;
+}
+
 TensorId dequantised(OnnxNode& node, TensorId x, const Steps& steps) {
   LayerBuilder& layer = node.layer;
   const Tensor tensor = layer.tensor(x);
   if (is_float(tensor.type)) refuse("its input '{}' must hold integers", tensor.name);
   const std::optional<Quantisation> quantisation = as_quantisation(node, x, steps);
+  const bool four_bits = tensor.constant && bits_of(tensor.type) < 8;
   if (quantisation && tensor.constant) {
     const ValueFormat format{byte_type_for(tensor.type), quantisation};
-    return node.term(layer.add_part(op::Reinterpret{}, {x}, format)).as(kReal).id;
+    const TensorId integers = layer.add_part(op::Reinterpret{}, {x}, format);
+    const bool holds_zero =
+        steps.zero_point == kAbsent || layer.tensor(steps.zero_point).type == tensor.type;
+    if (four_bits && holds_zero) layer.tensor(integers).constant.mark_four_bits(FourBitGroups{});
+    return node.term(integers).as(kReal).id;
+  }
+  std::optional<FourBitGroups> groups;
+  if (four_bits && steps.block > 0) {
+    groups = {steps.block, normal_axis(steps.axis, layer.rank(x))};
+    if (const std::optional<Tensor> weights = as_int8_weights(layer, tensor, steps, *groups))
+      return node.term(layer.constant(*weights)).as(kReal).id;
   }
   if (quantisation && quantisation->scales.size() == 1)
     return node.term(x).reinterpreted(quantisation).as(kReal).id;
   Formula real = node.term(x).reinterpreted().as(kReal);
   if (steps.zero_point != kAbsent) real = real - spread_over(node, x, steps.zero_point, steps);
-  return (real * spread_over(node, x, steps.scale, steps)).id;
+  const TensorId y = (real * spread_over(node, x, steps.scale, steps)).id;
+  if (layer.tensor(y).constant) layer.tensor(y).constant.mark_four_bits(groups);
+  return y;
 }
 
 Formula saturated(Formula x, ElementType type) {

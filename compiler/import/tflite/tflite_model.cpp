@@ -110,7 +110,9 @@ Tensor TfliteModel::constant(const tfl::Tensor& tensor) const {
     }
     return values;
   };
-  return {"values", shape, encoding.type, encoding.quantisation, Constant(make)};
+  Tensor result{"values", shape, encoding.type, encoding.quantisation, Constant(make)};
+  if (nibbles && result.zero_point() == 0) result.constant.mark_four_bits(FourBitGroups{});
+  return result;
 }
 
 ValueFormat tflite_encoding(const tfl::Tensor& tensor) {

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include <utility>
+#include "isa/instructions/packed_weights.h"
 #include "models/datapath/datapath.h"
 #include "models/datapath/engine/drain.h"
 #include "models/datapath/engine/flush_subnormals.h"
@@ -31,6 +32,7 @@ class DotRun {
         table_(table) {
     if (engine_.chain_length > 0)
       padding_ = static_cast<Operand>(std::exchange(dot_.input_zero, 0));
+    if (dot_.packed != 0) unpack();
   }
 
   void run(std::vector<Sum>& sums, std::vector<Operand>& operands) {
@@ -63,6 +65,16 @@ class DotRun {
 
   std::uint8_t* memory(Role role) const { return scratchpads_[memory_of(unit_, role)].data(); }
 
+  /// From here on the weights are plain bytes.
+  void unpack() {
+    const std::int64_t row_bytes = round_up(dot_.channels, kSumPadding);
+    const std::int64_t rows = std::int64_t{dot_.kernel_rows} * dot_.runs * dot_.run_length;
+    unpacked_.resize((rows + kRunPadding) * row_bytes);
+    unpack_weights(engine_, dot_, memory(Role::Weights) + dot_.weights, unpacked_.data(),
+                   row_bytes);
+    dot_.weight_stride = static_cast<std::int32_t>(row_bytes);
+  }
+
   Sum empty_sum() const {
     if (dot_.reduction != code(Reduction::Maximum)) return 0;
     if constexpr (kIsFloat) return -INFINITY;
@@ -72,7 +84,8 @@ class DotRun {
   void accumulate(const SumTile<Sum>& tile, std::vector<Operand>& operands) const {
     const std::int64_t weight_stride =
         dot_.reduction == code(Reduction::Weighted) ? dot_.weight_stride : 0;
-    const std::uint8_t* weights = memory(Role::Weights) + dot_.weights;
+    const std::uint8_t* weights =
+        dot_.packed != 0 ? unpacked_.data() : memory(Role::Weights) + dot_.weights;
     for (std::int64_t i = 0; i < dot_.kernel_rows; ++i) {
       for (std::int64_t j = 0; j < dot_.runs; ++j) {
         const std::int64_t y = dot_.y_start + i * dot_.kernel_row_step;
@@ -154,6 +167,7 @@ class DotRun {
   Scratchpads& scratchpads_;
   const DrainTable& table_;
   Operand padding_ = 0;
+  std::vector<std::uint8_t> unpacked_;
   std::span<const std::uint8_t> input_ = scratchpads_[memory_of(unit_, Role::Input)];
   std::array<Pixel, kTilePixels> pixels_;
 };

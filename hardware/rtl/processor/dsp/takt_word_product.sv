@@ -30,15 +30,15 @@ module takt_word_product (
 
     wire [47:0] first, second, middle, top, unused_sum, unused_cascade;
     takt_dsp48e2 #(.ARegisters(0), .BRegisters(0), .CRegisters(1)) u_first (
-        .clk_i, .a_first_i(1'b1), .a_last_i(1'b1), .a_i(m_i[31:5]), .b_i({13'd0, x_i[4:0]}),
+        .clk_i, .a_first_i(1'b1), .a_last_i(1'b1), .d_i('0), .a_i(m_i[31:5]), .b_i({13'd0, x_i[4:0]}),
         .c_i({22'd0, rounds_i, 25'd0}), .cascade_i(48'd0), .cascade_o(first), .p_o(unused_sum)
     );
     takt_dsp48e2 #(.CRegisters(1), .Cascaded(1), .AlsoAddsC(1)) u_second (
-        .clk_i, .a_first_i(1'b1), .a_last_i(1'b1), .a_i(x_i[31:5]), .b_i({1'b0, m_i[16:0]}),
+        .clk_i, .a_first_i(1'b1), .a_last_i(1'b1), .d_i('0), .a_i(x_i[31:5]), .b_i({1'b0, m_i[16:0]}),
         .c_i(48'(g_row[4].sum[5:1])), .cascade_i(first), .cascade_o(second), .p_o(middle)
     );
     takt_dsp48e2 #(.ARegisters(2), .BRegisters(2), .Cascaded(1), .Shifted(1)) u_third (
-        .clk_i, .a_first_i(1'b1), .a_last_i(1'b1), .a_i(x_i[31:5]), .b_i({{3{m_i[31]}}, m_i[31:17]}),
+        .clk_i, .a_first_i(1'b1), .a_last_i(1'b1), .d_i('0), .a_i(x_i[31:5]), .b_i({{3{m_i[31]}}, m_i[31:17]}),
         .c_i(48'd0), .cascade_i(second), .cascade_o(unused_cascade), .p_o(top)
     );
 

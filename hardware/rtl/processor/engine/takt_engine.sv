@@ -28,7 +28,7 @@ module takt_engine #(
     output wire  [  AddressBits-1:0] input_address_o,
     input  wire  [ InputBytes*8-1:0] input_data_i,
     output wire                      weights_read_o,
-    output logic [  AddressBits-1:0] weights_address_o,
+    output wire  [  AddressBits-1:0] weights_address_o,
     input  wire  [WeightBytes*8-1:0] weights_data_i,
     output wire                      output_write_o,
     output wire  [  AddressBits-1:0] output_address_o,
@@ -52,6 +52,9 @@ module takt_engine #(
   localparam int Residuals = takt_pkg::memory_of(Unit, takt_pkg::RoleResidual);
   localparam int ChainLength = takt_pkg::engine_chain_length(Unit);  // 0 without cascades
   localparam int Chains = ChainLength > 0 ? (Taps + ChainLength - 1) / ChainLength : 0;
+  localparam int PackedRows = takt_pkg::engine_packed_rows(Unit);  // 0 without int4_weights
+  // Packed rows end as other rows do, or just so much later that a chain's last tap has swapped in time.
+  localparam int PackedLag = PackedRows == 0 ? 0 : Taps - PackedRows + (ChainLength > 4 ? ChainLength / 2 - 2 : 0);
   localparam bit Sums = !PerLane || takt_pkg::VectorSums;
   localparam bit Lends = PerLane && takt_pkg::RowLanes > 0;
 
@@ -63,7 +66,7 @@ module takt_engine #(
   localparam int LoopCycles = (Float ? takt_pkg::FloatAddCycles : 1) + 2;
   localparam int ArrayCycles =
       Float ? takt_pkg::FloatMultiplyCycles + $clog2(Taps) * takt_pkg::FloatAddCycles :
-      ChainLength > 0 ? ChainLength + $clog2(Chains) + 3 :
+      ChainLength > 0 ? ChainLength + $clog2(Chains) + (PackedRows > 0 ? 4 : 3) :
       PerLane ? 1 : Wide ? 4 + $clog2((Taps + 3) / 4) : 2 + $clog2((Taps + 1) / 2);
   // From the walker's naming a pixel to the reading of its sum.
   localparam int LeadCycles = Taps + 1 + takt_pkg::UnitReadCycles + ArrayCycles;
@@ -85,8 +88,9 @@ module takt_engine #(
   wire [31:0] table_wait =
       !loads_table ? 0 : dot_i.lookup == takt_pkg::LookupResidual ? LongestWait : BytesWait > 0 ? BytesWait : 0;
 
-  wire pixel, row, row_in_run, last_row, block_end;
-  wire [1:0] loops_ended;
+  wire packs = PackedRows > 0 && dot_i.packed_;
+  wire pixel, row, row_stored, last_row, block_end;
+  wire [1:0] loops_ended, row_in_run;
   wire [PlaceBits-1:0] x, y;
   wire [$clog2(Taps+1)-1:0] taps;
   wire [AddressBits-1:0] channel, row_address;
@@ -94,12 +98,13 @@ module takt_engine #(
   takt_engine_walker #(
       .Threads(Threads), .Taps(Taps), .ElementBytes(ElementBytes), .PerLane(PerLane), .Wide(Wide),
       .Requantisers(Requantisers), .Accumulators(Accumulators), .LoopCycles(LoopCycles), .PlaceBits(PlaceBits),
-      .LongestWait(LongestWait)
+      .LongestWait(LongestWait), .PackedRows(PackedRows)
   ) u_walker (
-      .clk_i, .rst_i, .start_i, .dot_i, .wide_i(wide), .pass_shift_i(pass_shift), .first_wait_i(table_wait),
+      .clk_i, .rst_i, .start_i, .dot_i, .wide_i(wide), .packed_i(packs), .pass_shift_i(pass_shift),
+      .first_wait_i(table_wait),
       .pixel_o(pixel), .loops_ended_o(loops_ended), .x_o(x), .y_o(y), .taps_o(taps), .channel_o(channel),
       .row_o(row), .row_in_run_o(row_in_run), .last_row_o(last_row), .row_address_o(row_address),
-      .block_end_o(block_end)
+      .row_stored_o(row_stored), .block_end_o(block_end)
   );
 
   wire input_arrives;
@@ -110,21 +115,23 @@ module takt_engine #(
       .read_o(input_read_o), .address_o(input_address_o), .valid_o(input_arrives), .present_o(present)
   );
 
-  logic weights_read_q;
-  wire row_arrives, row_present, last_row_arrives;
-  assign weights_read_o = weights_read_q;
-  takt_delay #(.Width(2), .Cycles(1 + takt_pkg::UnitReadCycles)) u_row (
-      .clk_i, .rst_i, .valid_i(row), .data_i({row_in_run, last_row}),
-      .valid_o(row_arrives), .data_o({row_present, last_row_arrives})
+  wire row_arrives, last_row_arrives;
+  wire [1:0] row_present;
+  takt_weight_reader #(.PackedLag(PackedLag)) u_weight_reader (
+      .clk_i, .rst_i, .packed_i(packs), .row_i(row), .stored_i(row_stored && weighs), .present_i(row_in_run),
+      .last_i(last_row), .row_address_i(row_address), .channel_i(channel), .read_o(weights_read_o),
+      .address_o(weights_address_o), .valid_o(row_arrives), .last_o(last_row_arrives), .present_o(row_present)
   );
 
   wire [Threads*32-1:0] terms;
   assign lent_products_o = Lends ? (takt_pkg::LentLanes * 32)'(terms) : '0;
   if (ChainLength > 0) begin : g_cascade
-    takt_cascade_array #(.Threads(Threads), .Taps(Taps), .ChainLength(ChainLength)) u_array (
+    takt_cascade_array #(
+        .Threads(Threads), .Taps(Taps), .ChainLength(ChainLength), .PackedRows(PackedRows), .PackedLag(PackedLag)
+    ) u_array (
         .clk_i, .rst_i, .row_valid_i(row_arrives), .row_present_i(row_present), .last_row_i(last_row_arrives),
         .row_i(weights_data_i), .present_i(present), .padding_i(dot_i.input_zero[7:0]), .inputs_i(input_data_i),
-        .sums_o(terms)
+        .packed_i(packs), .sums_o(terms)
     );
     wire unused = input_arrives;
   end else begin : g_tree
@@ -132,7 +139,7 @@ module takt_engine #(
         .Threads(Threads), .Taps(Taps), .Float(Float), .PerLane(PerLane), .Wide(Wide), .Sums(Sums), .Lends(Lends)
     ) u_array (
         .clk_i, .rst_i, .dot_i, .loan_i, .maximum_i(maximum), .weighs_i(weighs), .wide_i(wide), .empty_i(empty),
-        .row_valid_i(row_arrives), .row_present_i(row_present), .last_row_i(last_row_arrives),
+        .row_valid_i(row_arrives), .row_present_i(&row_present), .last_row_i(last_row_arrives),
         .row_i(weights_data_i), .valid_i(input_arrives), .present_i(present), .inputs_i(input_data_i),
         .sums_o(terms)
     );
@@ -169,8 +176,6 @@ module takt_engine #(
 
   always_ff @(posedge clk_i) begin
     block_end_q <= rst_i ? '0 : {block_end_q[SettleCycles-2:0], block_end};
-    weights_read_q <= row && row_in_run && weighs;
-    if (row) weights_address_o <= row_address + channel;
     if (start_i) pass_shift_q <= dot_i.output_type != takt_pkg::TypeInt32 ? 2'd0 : wide ? 2'd1 : 2'd2;
   end
 

@@ -14,6 +14,7 @@ module takt_engine_walker #(
     parameter int Requantisers = 1,
     parameter int Accumulators = 8,
     parameter int LoopCycles = 3,  // from reading a sum until it can be read again
+    parameter int PackedRows = 0,  // of a step of packed weights
     parameter int PlaceBits = 13,
     parameter int LongestWait = 0,
     parameter int AddressBits = takt_pkg::AddressBits
@@ -25,6 +26,7 @@ module takt_engine_walker #(
     input  wire takt_pkg::dot_t       dot_i,
     /* verilator lint_on UNUSEDSIGNAL */
     input  wire                       wide_i,
+    input  wire                       packed_i,
     input  wire [                1:0] pass_shift_i,
     input  wire [               31:0] first_wait_i,   // the fewest cycles that the first block takes
     output wire                       pixel_o,
@@ -34,7 +36,8 @@ module takt_engine_walker #(
     output wire [$clog2(Taps+1)-1:0]  taps_o,         // that lie within the run
     output wire [    AddressBits-1:0] channel_o,      // the group's, in bytes
     output wire                       row_o,
-    output wire                       row_in_run_o,
+    output wire                       row_stored_o,
+    output wire [                1:0] row_in_run_o,   // as an even and as an odd tap's
     output wire                       last_row_o,
     output wire [    AddressBits-1:0] row_address_o,  // of channel 0
     output wire                       block_end_o
@@ -91,8 +94,13 @@ module takt_engine_walker #(
   assign y_o = sum(pixel_y, kernel_y, '0);
   assign taps_o = taps;
   assign row_o = row_q;
-  assign row_in_run_o = Taps == 1 || tap_q < taps;
-  assign last_row_o = Taps == 1 || tap_q == TapBits'(Taps - 1);
+  // A packed step has all its rows, however short the run. Two taps share each row after the header.
+  localparam int HeaderRows = PackedRows - (Taps + 1) / 2;
+  wire [TapBits:0] even_tap = {tap_q - TapBits'(HeaderRows), 1'b0};
+  wire tap_in_run = Taps == 1 || tap_q < taps;
+  assign row_stored_o = packed_i || tap_in_run;
+  assign row_in_run_o = packed_i ? {(even_tap | 1) < {1'b0, taps}, even_tap < {1'b0, taps}} : {2{tap_in_run}};
+  assign last_row_o = Taps == 1 || tap_q == (packed_i ? TapBits'(PackedRows - 1) : TapBits'(Taps - 1));
 
   always_ff @(posedge clk_i) begin
     running_q <= !rst_i && (next_phase || (running_q && !phase_end));
@@ -154,7 +162,7 @@ module takt_engine_walker #(
   // Both bytes of a 16-bit input meet the same row, which is therefore named twice.
   takt_cursor #(.Bits(AddressBits)) u_weights (
       .clk_i, .restart_i(start_i || (rows_end && last_phase)),
-      .step_i(row_q && row_in_run_o && (!wide_i || tap_q[0])),
+      .step_i(row_q && row_stored_o && (!wide_i || tap_q[0])),
       .mark_i(start_i || (rows_end && last_group)), .back_i(rows_end && !last_group),
       .first_i(dot_i.weights), .next_i(row_address_o + dot_i.weight_stride), .value_o(row_address_o)
   );
