@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "explorer/store/ranking.h"
+#include "explorer/store/stored_json.h"
 #include "support/number_text.h"
 #include "support/table.h"
 #include "support/text.h"
@@ -89,7 +90,7 @@ std::string exact_figure(const Metric& metric, double value) {
 }  // namespace
 
 Json to_json(const ResultTable& table, const ResultRow& row) {
-  const Json config = parse_json(row.config);
+  const Json config = stored_json(row.config);
   Json json{{"point", row.point}, {"network", row.network}, {"status", row.status}};
   if (!row.reason.empty()) json["reason"] = row.reason;
   for (const std::string& axis : table.axes) {
@@ -103,7 +104,7 @@ Json to_json(const ResultTable& table, const ResultRow& row) {
     if (all_metrics()[i].source == MeasuredOf::Run && row.status != "ok") continue;
     json[table.metrics[i]] = figure_json(all_metrics()[i], row.figures[i]);
   }
-  json["exceeds"] = row.exceeds.empty() ? Json() : parse_json(row.exceeds);
+  json["exceeds"] = row.exceeds.empty() ? Json() : stored_json(row.exceeds);
   json["takt_version"] = row.takt_version;
   json["latest"] = row.latest;
   if (row.retired) json["retired"] = true;

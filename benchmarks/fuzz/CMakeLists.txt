@@ -9,7 +9,7 @@ include(${root}cmake/schemas.cmake)
 
 add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined
                     -fno-sanitize=vptr,function -fno-sanitize-recover=all)
-add_executable(fuzz_readers fuzz_readers.cpp ${root}compiler/mma/kernel_file.cpp
+add_executable(fuzz_readers fuzz_readers.cpp ${root}api/common/fields.cpp ${root}compiler/mma/kernel_file.cpp
                ${root}compiler/mma/row_kernel.cpp)
 foreach(folder support isa compiler/graph compiler/reference compiler/builder compiler/import
         compiler/inputs compiler/session explorer/config_import explorer/metrics explorer/search

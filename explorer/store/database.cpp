@@ -16,6 +16,7 @@
 #include "explorer/store/migrations.h"
 #include "explorer/store/moved_files.h"
 #include "support/error.h"
+#include "support/json.h"
 #include "support/output_file.h"
 #include "support/progress.h"
 
@@ -131,6 +132,9 @@ void Database::guarded(const std::function<void()>& work) const {
   for (bool noted = false;;) {
     try {
       return work();
+    } catch (const Json::exception&) {
+      refuse("{}: a stored result is malformed; the file is damaged; sweep into a new one",
+             file_.string());
     } catch (const SQLite::Exception& error) {
       const int code = error.getErrorCode() & 0xff;
       const auto waited = std::chrono::steady_clock::now() - start;

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <tuple>
 
+#include "explorer/store/stored_json.h"
 #include "support/json.h"
 #include "support/text.h"
 
@@ -122,7 +123,7 @@ std::optional<Design> Ranking::nearest() const {
 
 std::string exceeds_text(const std::string& exceeds) {
   std::vector<std::string> items;
-  for (const Json& excess : exceeds.empty() ? Json::array() : parse_json(exceeds)) {
+  for (const Json& excess : exceeds.empty() ? Json::array() : stored_json(exceeds)) {
     items.push_back(fmt::format("{} ({} of {})", excess.at("resource").get<std::string>(),
                                 json_text(excess.at("needs")), json_text(excess.at("has"))));
   }

@@ -17,6 +17,14 @@ TEST_CASE("the best point takes the least time, and not the fewest cycles") {
         "2");
 }
 
+TEST_CASE("damage that SQLite cannot see is bad input, and no fault of Takt's") {
+  const SweepWorkspace here("sweep: {conv.threads: [4]}\n");
+  here.sweep();
+  here.ask("UPDATE runs SET exceeds = '[n_'");
+  here.check_refused("results r.db --json", "is damaged");
+  here.check_refused("report r.db -o r.html", "is damaged");
+}
+
 TEST_CASE("only what the latest sweep describes is ranked, and the rest stays within reach") {
   const SweepWorkspace here("sweep: {conv.threads: [4, 16]}\n");
   here.sweep();
