@@ -1,3 +1,6 @@
+#include <optional>
+#include <utility>
+
 #include "isa/instructions/custom_function.h"
 #include "models/datapath/datapath.h"
 #include "models/datapath/float_words.h"
@@ -15,34 +18,46 @@ void clamped_float_lane(const PropertyWords& properties, const LaneBatch& batch)
     const fp32::Word y = kOperation(batch.x0[i], batch.x1[i]);
     // Without a branch, which a ReLU would mispredict half the time.
     const fp32::Word key = std::min(std::max(fp32::order(y), lowest), highest);
-    batch.y[i] = has_nan || fp32::is_nan(y) ? fp32::kNan : fp32::flushed(fp32::order(key));
+    const fp32::Word clamped = fp32::flushed(fp32::order(key));
+    batch.y[i] = fp32::is_nan(y) ? fp32::kNan : clamped;
   }
+  if (has_nan) std::ranges::fill(batch.y, fp32::kNan);
 }
 
 template <bool kAdds>
-void requantised_lane(const PropertyWords& properties, const LaneBatch& batch) {
-  const auto p = std::bit_cast<IntegerLaneProperties>(properties);
-  const auto rounding = (code(p.rounding) & code(Rounding::Even)) != 0
-                            ? Rounding::Even
-                            : static_cast<Rounding>(code(p.rounding) & 1);
-  const auto scale = [&](int i) { return Scale{p.multiplier[i], p.shift[i]}; };
-  // An int8 operand has few values, and its term is looked up.
-  std::array<std::array<std::int32_t, 256>, 2> terms;
-  for (int i = 0; i < 2; ++i) {
-    for (int x = INT8_MIN; x <= INT8_MAX; ++x) {
-      const std::int32_t centred = x - p.zero[i];
-      terms[i][x & 0xff] =
-          kAdds ? requantise(centred << kAdditionHeadroomBits, scale(i), rounding) : centred;
+class RequantisedLane {
+ public:
+  void operator()(const PropertyWords& properties, const LaneBatch& batch) {
+    const auto p = std::bit_cast<IntegerLaneProperties>(properties);
+    const auto rounding = (code(p.rounding) & code(Rounding::Even)) != 0
+                              ? Rounding::Even
+                              : static_cast<Rounding>(code(p.rounding) & 1);
+    if (std::exchange(tabulated_, properties) != properties) tabulate(p, rounding);
+    for (std::size_t i = 0; i < batch.y.size(); ++i) {
+      const std::int32_t a = terms_[0][batch.x0[i] & 0xff], b = terms_[1][batch.x1[i] & 0xff];
+      batch.y[i] = kAdds ? a + b : a * b;
+    }
+    requantise_rows({batch.y.data(), 1, std::ssize(batch.y)},
+                    std::array{ChannelParameters{0, {p.multiplier[2], p.shift[2]}}},
+                    {rounding, p.zero[2], p.lowest, p.highest});
+  }
+
+ private:
+  void tabulate(const IntegerLaneProperties& p, Rounding rounding) {
+    for (int i = 0; i < 2; ++i) {
+      for (int x = INT8_MIN; x <= INT8_MAX; ++x) {
+        const std::int32_t centred = x - p.zero[i];
+        terms_[i][x & 0xff] = kAdds ? requantise(centred << kAdditionHeadroomBits,
+                                                 {p.multiplier[i], p.shift[i]}, rounding)
+                                    : centred;
+      }
     }
   }
-  for (std::size_t i = 0; i < batch.y.size(); ++i) {
-    const std::int32_t a = terms[0][batch.x0[i] & 0xff], b = terms[1][batch.x1[i] & 0xff];
-    batch.y[i] = kAdds ? a + b : a * b;
-  }
-  requantise_rows({batch.y.data(), 1, std::ssize(batch.y)},
-                  std::array{ChannelParameters{0, scale(2)}},
-                  {rounding, p.zero[2], p.lowest, p.highest});
-}
+
+  // An int8 operand has few values, and its term is looked up.
+  std::array<std::array<std::int32_t, 256>, 2> terms_{};
+  std::optional<PropertyWords> tabulated_;
+};
 
 class CustomDatapath : public Datapath {
  public:
@@ -53,11 +68,11 @@ class CustomDatapath : public Datapath {
     const bool floats = is_float(config.data_type);
     if (config.addition) {
       functions_[kAdditionFunction] =
-          floats ? clamped_float_lane<fp32::add> : requantised_lane<true>;
+          floats ? LaneFunction(clamped_float_lane<fp32::add>) : RequantisedLane<true>();
     }
     if (config.multiplication) {
       functions_[kMultiplicationFunction] =
-          floats ? clamped_float_lane<fp32::multiply> : requantised_lane<false>;
+          floats ? LaneFunction(clamped_float_lane<fp32::multiply>) : RequantisedLane<false>();
     }
   }
 

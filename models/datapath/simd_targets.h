@@ -1,7 +1,9 @@
 // Comes before any Highway header. Each target compiles every kernel again, so we keep few.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <type_traits>
 
 #define HWY_DISABLED_TARGETS \
@@ -16,27 +18,39 @@
 
 namespace takt {
 
-/// How many of SSE4, AVX2 and AVX-512 the kernels use. Tests lower it.
-inline int& simd_level() {
+inline constexpr int kVnniLevel = 4;
+
+/// How many of SSE4, AVX2, AVX-512 and its VNNI the host has.
+inline int host_simd_level() {
 #ifdef __x86_64__
-  static int level = !(__builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("aes")) ? 0
-                     : !(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
-                         __builtin_cpu_supports("fma"))
-                         ? 1
-                     : !(__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-                         __builtin_cpu_supports("avx512vl"))
-                         ? 2
-                         : 3;
+  if (!__builtin_cpu_supports("sse4.2") || !__builtin_cpu_supports("aes")) return 0;
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2") ||
+      !__builtin_cpu_supports("fma")) {
+    return 1;
+  }
+  if (!__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512dq") ||
+      !__builtin_cpu_supports("avx512vl")) {
+    return 2;
+  }
+  return __builtin_cpu_supports("avx512vnni") ? kVnniLevel : 3;
 #else
-  static int level = 0;
+  return 0;
 #endif
+}
+
+/// How many of them the kernels use. Tests lower it, and benchmarks do with TAKT_SIMD_LEVEL.
+inline int& simd_level() {
+  static int level = [] {
+    const char* most = std::getenv("TAKT_SIMD_LEVEL");
+    return std::clamp(most != nullptr ? std::atoi(most) : kVnniLevel, 0, host_simd_level());
+  }();
   return level;
 }
 
 /// A level that was not compiled is null.
 template <typename Kernel>
 Kernel widest_kernel(Kernel baseline, const std::array<std::type_identity_t<Kernel>, 3>& by_level) {
-  for (int level = simd_level(); level > 0; --level) {
+  for (int level = std::min(simd_level(), 3); level > 0; --level) {
     if (by_level[level - 1] != nullptr) return by_level[level - 1];
   }
   return baseline;

@@ -6,6 +6,7 @@
 #include <utility>
 #include "isa/instructions/packed_weights.h"
 #include "models/datapath/datapath.h"
+#include "models/datapath/engine/byte_products.h"
 #include "models/datapath/engine/drain.h"
 #include "models/datapath/engine/flush_subnormals.h"
 #include "models/datapath/engine/kernels.h"
@@ -47,8 +48,11 @@ class DotRun {
                               static_cast<int>(std::min<std::int64_t>(kTilePixels, pixels - first)),
                               dot_.channels};
       if (dot_.resume == 0) std::fill_n(tile.sums, tile.pixels * stride, empty_sum());
-      for (int p = 0; p < tile.pixels; ++p)
-        pixels_[p] = {(first + p) / dot_.columns, (first + p) % dot_.columns};
+      Pixel next{first / dot_.columns, first % dot_.columns};
+      for (int p = 0; p < tile.pixels; ++p) {
+        pixels_[p] = next;
+        if (++next.column == dot_.columns) next = {next.row + 1, 0};
+      }
       accumulate(tile, operands);
       if (dot_.hold == 0) drain(tile);
     }
@@ -58,10 +62,6 @@ class DotRun {
   static constexpr bool kIsFloat = std::is_same_v<Sum, float>;
   static constexpr bool kIsWide = std::is_same_v<Sum, std::int64_t>;
   static constexpr std::int64_t kBytes = kIsFloat ? 4 : kIsWide ? 2 : 1;
-
-  struct Pixel {
-    std::int64_t row, column;
-  };
 
   std::uint8_t* memory(Role role) const { return scratchpads_[memory_of(unit_, role)].data(); }
 
@@ -86,6 +86,11 @@ class DotRun {
         dot_.reduction == code(Reduction::Weighted) ? dot_.weight_stride : 0;
     const std::uint8_t* weights =
         dot_.packed != 0 ? unpacked_.data() : memory(Role::Weights) + dot_.weights;
+    if constexpr (kBytes == 1) {
+      thread_local Bytes workspace;
+      const ByteOperands bytes{input_at(0), weights, padding_, std::span(pixels_).first(tile.pixels)};
+      if (!engine_.per_lane && add_byte_products(dot_, bytes, tile, workspace)) return;
+    }
     for (std::int64_t i = 0; i < dot_.kernel_rows; ++i) {
       for (std::int64_t j = 0; j < dot_.runs; ++j) {
         const std::int64_t y = dot_.y_start + i * dot_.kernel_row_step;
