@@ -22,6 +22,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
                       -Wno-stringop-overflow -Wno-stringop-overread)
   # Otherwise position-independent code inlines none of its own functions.
   add_compile_options(-fno-semantic-interposition)
+  # Otherwise -O2 vectorises only loops whose length it knows.
+  add_compile_options(-fvect-cost-model=dynamic)
 endif()
 if(TAKT_SANITIZE)
   set(sanitizers -fsanitize=address,undefined)

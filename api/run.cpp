@@ -50,10 +50,10 @@ std::vector<std::string> declare_output_files(const Program& program,
   return files;
 }
 
-DataSetRun run_once(const Session& session, const Backend& backend,
+DataSetRun run_once(Session& session, const Backend& backend,
                     const SimulateOptions& options) {
   if (session.inputs.empty()) return {.timeline = backend.run(session.program, {}, options)};
-  Bytes dram = make_dram_image(session.program, session.inputs);
+  Bytes dram = take_dram_image(session.program, session.inputs);
   Timeline timeline = backend.run(session.program, dram, options);
   return {.timeline = std::move(timeline), .outputs = read_outputs(session.program, dram)};
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "support/error.h"
 #include "support/large_buffer.h"
@@ -74,10 +75,7 @@ void host_softmax(Array& reals, int axis, double beta) {
   }
 }
 
-}  // namespace
-
-Bytes make_dram_image(const Program& program, const std::vector<Array>& inputs) {
-  Bytes dram;
+Bytes filled_image(Bytes dram, const Program& program, const std::vector<Array>& inputs) {
   resize_large(dram, program.dram_bytes);
   for (const Region& region : program.regions) {
     std::copy_n(region.content.data(), region.content.size(), dram.data() + region.address);
@@ -85,6 +83,24 @@ Bytes make_dram_image(const Program& program, const std::vector<Array>& inputs) 
   std::ranges::copy(program.code, dram.begin() + program.code_address);
   write_inputs(program, inputs, dram);
   return dram;
+}
+
+}  // namespace
+
+Bytes make_dram_image(const Program& program, const std::vector<Array>& inputs) {
+  return filled_image({}, program, inputs);
+}
+
+Bytes take_dram_image(Program& program, const std::vector<Array>& inputs) {
+  const auto largest = std::ranges::max_element(
+      program.regions, {}, [](const Region& region) { return region.content.size(); });
+  if (largest == program.regions.end() ||
+      largest->content.capacity() < static_cast<std::size_t>(program.dram_bytes)) {
+    return make_dram_image(program, inputs);
+  }
+  Bytes dram = std::exchange(largest->content, {});
+  dram.insert(dram.begin(), largest->address, 0);
+  return filled_image(std::move(dram), program, inputs);
 }
 
 void write_inputs(const Program& program, const std::vector<Array>& inputs,

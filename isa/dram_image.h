@@ -11,6 +11,8 @@ namespace takt {
 /// `program.dram_bytes` bytes holding the code, the constants and `inputs`, in binding order.
 /// Throws InputError if an input's shape or type is not the model's.
 Bytes make_dram_image(const Program& program, const std::vector<Array>& inputs);
+/// The same, made in the memory of the program's largest region, which loses its content.
+Bytes take_dram_image(Program& program, const std::vector<Array>& inputs);
 
 /// Replaces the inputs of an image, for a further run.
 void write_inputs(const Program& program, const std::vector<Array>& inputs,

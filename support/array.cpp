@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <limits>
 #include <numeric>
 
@@ -20,18 +19,6 @@ T saturated(double value) {
   if (std::isnan(value)) return 0;
   if (value >= static_cast<double>(Limits::max())) return Limits::max();
   return static_cast<T>(std::nearbyint(std::max(value, static_cast<double>(Limits::min()))));
-}
-
-template <std::size_t kBytes>
-void copy_row(std::int64_t count, const std::uint8_t* from, std::int64_t from_step,
-              std::uint8_t* to, std::int64_t to_step) {
-  if (from_step == kBytes && to_step == kBytes) {
-    std::memcpy(to, from, count * kBytes);
-    return;
-  }
-  for (std::int64_t i = 0; i < count; ++i) {
-    std::memcpy(to + i * to_step, from + i * from_step, kBytes);
-  }
 }
 
 }  // namespace
@@ -106,37 +93,6 @@ void Array::set(std::int64_t index, double value) {
       break;
     case ElementType::F32: as<float>()[index] = static_cast<float>(value); break;
     case ElementType::F64: as<double>()[index] = value; break;
-  }
-}
-
-void copy_strided(const Shape& shape, int element_bytes, const std::uint8_t* from,
-                  const Shape& from_strides, std::uint8_t* to, const Shape& to_strides) {
-  if (element_count(shape) == 0) return;
-  if (shape.empty()) {
-    std::memcpy(to, from, element_bytes);
-    return;
-  }
-  const auto row = element_bytes == 1   ? copy_row<1>
-                   : element_bytes == 2 ? copy_row<2>
-                   : element_bytes == 4 ? copy_row<4>
-                                        : copy_row<8>;
-  // A transposing copy goes in strips, so that the lines that it reads stay in the cache.
-  constexpr std::int64_t kStripElements = 32;
-  const bool transposes = shape.size() > 1 && std::abs(from_strides.back()) > 64;
-  const std::int64_t strip = transposes ? kStripElements : shape.back();
-  std::int64_t count = 0;
-  const auto walk = [&](const auto& self, std::size_t axis, const std::uint8_t* source,
-                        std::uint8_t* target) -> void {
-    if (axis + 1 == shape.size()) {
-      return row(count, source, from_strides[axis], target, to_strides[axis]);
-    }
-    for (std::int64_t i = 0; i < shape[axis]; ++i) {
-      self(self, axis + 1, source + i * from_strides[axis], target + i * to_strides[axis]);
-    }
-  };
-  for (std::int64_t first = 0; first < shape.back(); first += strip) {
-    count = std::min(strip, shape.back() - first);
-    walk(walk, 0, from + first * from_strides.back(), to + first * to_strides.back());
   }
 }
 

@@ -23,6 +23,9 @@ constexpr double kSampleInstructions = 4096, kSampledLayer = 8 * kSampleInstruct
 /// A layer's first tiles load more than its later ones, and a guess must not refuse what would fit.
 constexpr double kSampleDiscount = 0.9;
 
+/// Room for most networks' weights, and for the DRAM image that `take_dram_image` makes in it.
+constexpr std::int64_t kFewWeights = 1 << 20, kRoomForWeights = 256 << 20;
+
 /// The MOVE that stands for a LOAD or STORE whose far side is the buffer.
 Transfer as_move(Opcode opcode, Transfer t) {
   t.far_memory = index(kBuffer);
@@ -270,7 +273,7 @@ std::int64_t Emitter::constant(std::int64_t bytes,
   region.bytes = offset + bytes;
   expect_dram(region.bytes);
   if (with_values_) {
-    resize_large(region.content, region.bytes);
+    resize_large(region.content, region.bytes, region.bytes > kFewWeights ? kRoomForWeights : 0);
     fill(std::span(region.content).subspan(offset));
   }
   return kConstants + at * Assembler::kRegionSpan + offset;

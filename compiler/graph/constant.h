@@ -35,12 +35,12 @@ class Constant {
   bool missing() const { return state_->missing; }
 
   const Array& values() const {
-    if (state_->make) {
-      state_->values = state_->make();
-      state_->make = nullptr;
-    }
+    if (state_->make && !state_->is_lent) make_values();
     return state_->values;
   }
+  /// The values for one use. Unless they were made before, neither they nor those that they are
+  /// made from are kept, so a network's weights are not in memory both plain and packed.
+  std::shared_ptr<const Array> lend() const;
 
   const std::optional<FourBitGroups>& four_bits() const { return state_->four_bits; }
   /// Marks this constant and its copies.
@@ -70,7 +70,12 @@ class Constant {
     std::optional<FourBitGroups> four_bits;
     std::uint64_t identity = new_identity();
     std::map<std::string, std::weak_ptr<State>> derived;
+    bool is_lent = false;  // it has values only until `lend` returns
   };
+  class Loan;
+
+  void make_values() const;
+
   std::shared_ptr<State> state_;
 };
 

@@ -1,5 +1,7 @@
 #include "models/tlm/arbiter.h"
 
+#include <cstring>
+
 namespace takt {
 
 Arbiter::Arbiter(const sc_core::sc_module_name& name, RunState& state, BusSlave& memory)
@@ -23,8 +25,7 @@ void Arbiter::restart() {
     direction->granted = direction->completed = 0;
   }
   slots_ = SlotPool(state_.hardware.outstanding);
-  const Launch& launch = state_.launch;
-  bare_ = launch.with_values || launch.record_bursts ? BareTiming{} : memory_.bare_timing();
+  bare_ = state_.launch.record_bursts ? BareMemory{} : memory_.bare_memory();
   winner_ = static_cast<int>(Master::Store);
   earliest_grant_ = 0;
   wake_.cancel();
@@ -64,6 +65,8 @@ template <Master kMaster>
   const BurstCutter::Cut cut = transfer.cutter.next();
   if (transfer.cutter.is_last(cut) || cut.address < 0 || cut.address + cut.bytes > bare_.bytes)
     return false;
+  std::uint8_t* const near =
+      transfer.scratchpad != nullptr ? transfer.scratchpad + transfer.cutter.near() : nullptr;
   transfer.cutter.pass(cut);
 
   const auto words = static_cast<int>(divide_by_power_of_two(cut.bytes, state_.hardware.bus_bytes));
@@ -96,6 +99,11 @@ template <Master kMaster>
     }
   }
   transfer.bytes += address - cut.address;
+  if (near != nullptr) {
+    std::uint8_t* const far = bare_.content + cut.far;
+    std::memcpy(kWrites ? far : near, kWrites ? near : far,
+                cut.wanted + address - (cut.address + cut.bytes));
+  }
   winner_ = kSelf;
   earliest_grant_ = ready_[kSelf] = granted + 1;
   return true;

@@ -55,7 +55,7 @@ class Arbiter : public sc_core::sc_module {
 
   RunState& state_;
   BusSlave& memory_;
-  BareTiming bare_;                      // if this run may skim
+  BareMemory bare_;                      // if this run may skim
   std::array<BusMaster*, 3> masters_{};  // by Master
   std::array<OpenTransfer*, 3> transfers_{};
   std::array<Cycle, 3> ready_{};

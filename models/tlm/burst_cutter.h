@@ -42,7 +42,7 @@ class BurstCutter {
   /// After `pass(cut)`: how many bursts of the longest size follow one such in its run, without
   /// ending the run.
   std::int64_t longest_after(const Cut& cut) const {
-    if (cut.bytes <= burst_mask_ || far_ != cut.address + cut.bytes) return 0;
+    if (cut.bytes <= burst_mask_ || far_ == run_end_ - transfer_.bytes) return 0;
     return divide_by_power_of_two(run_end_ - 1 - far_, cut.bytes);
   }
   /// Goes past some of those.

@@ -36,17 +36,19 @@ struct BusBurst {
   bool carries_values() const { return scratchpad != nullptr || master == Master::Fetch; }
 };
 
-/// A LOAD or a STORE under way. In a run without values, all but its last burst concern only the
-/// bus, so the arbiter takes them from here itself, and counts them.
+/// A LOAD or a STORE under way. All but its last burst concern only the bus and the two memories,
+/// so the arbiter may take them from here itself, and count them.
 struct OpenTransfer {
   BurstCutter cutter;
+  std::uint8_t* scratchpad = nullptr;  // its first byte; null without values
   std::int64_t bytes = 0, activations = 0;
 };
 
-/// A memory that is nothing but the DRAM's timing, below `bytes`.
-struct BareTiming {
+/// A memory that is nothing but the DRAM's timing and its content, below `bytes`.
+struct BareMemory {
   DramTiming* dram = nullptr;
   std::int64_t bytes = 0;
+  std::uint8_t* content = nullptr;  // in a run with values
 };
 
 class BusMaster {
@@ -64,7 +66,7 @@ class BusSlave {
  public:
   /// Either answers the burst at once, or calls `Arbiter::collect` when it has.
   virtual void serve(BusBurst& burst) = 0;
-  virtual BareTiming bare_timing() { return {}; }
+  virtual BareMemory bare_memory() { return {}; }
 
  protected:
   ~BusSlave() = default;

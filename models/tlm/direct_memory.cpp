@@ -1,5 +1,6 @@
 #include "models/tlm/direct_memory.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "isa/instructions/control_delays.h"
@@ -23,6 +24,12 @@ void DirectMemory::serve(BusBurst& burst) {
                                 : timing_.access(now, burst.address, burst.bytes, burst.is_write());
   burst.answer = answer.done;
   burst.activations = answer.activations;
+}
+
+BareMemory DirectMemory::bare_memory() {
+  if (content_.empty()) return {&timing_, bytes_};
+  if (stored_ != nullptr) return {};
+  return {&timing_, std::min(bytes_, std::ssize(content_)), content_.data()};
 }
 
 bool DirectMemory::move_values(BusBurst& burst) {

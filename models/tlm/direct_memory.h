@@ -16,7 +16,7 @@ class DirectMemory final : public BusSlave {
   DirectMemory(const Program& program, std::span<std::uint8_t> content, Bytes* stored);
 
   void serve(BusBurst& burst) override;
-  BareTiming bare_timing() override { return {&timing_, bytes_}; }
+  BareMemory bare_memory() override;
 
  private:
   /// False if it does not hold the burst's bytes.

@@ -29,6 +29,9 @@ void DmaUnit::execute(const Instruction& instruction, Cycle start) {
   }
   instruction_ = current();
   open_.cutter.open(transfer);
+  open_.scratchpad = !state_.launch.with_values ? nullptr
+                     : index_                   ? index_bytes_.data()
+                              : (*state_.scratchpads)[Memory(transfer.memory)].data();
   open_.bytes = open_.activations = 0;
   if (instruction.opcode != Opcode::Move) {
     return arbiter_.request(master_, start + delay::kStartToRequest);

@@ -17,11 +17,7 @@ class DmaUnit final : public Sequencer, public BusMaster {
   void completed(const BusBurst& burst, Cycle done) override;
   void take_index(Cycle read);
   void move();
-  std::uint8_t* near_bytes() {
-    const BurstCutter& cutter = open_.cutter;
-    if (index_) return &index_bytes_[cutter.near()];
-    return &(*state_.scratchpads)[Memory(cutter.transfer().memory)][cutter.near()];
-  }
+  std::uint8_t* near_bytes() const { return open_.scratchpad + open_.cutter.near(); }
 
   Arbiter& arbiter_;
   const Master master_;

@@ -1,5 +1,7 @@
 // Every expected cycle here is worked by hand from docs/timing.md.
+#include <algorithm>
 #include <catch2/catch.hpp>
+#include <functional>
 #include <numeric>
 
 #include "isa/config/config_file.h"
@@ -164,11 +166,11 @@ TEST_CASE("A run without values takes the cycles of one that records every burst
   }
 }
 
-TEST_CASE("Long transfers without values take the cycles of a run that serves each burst") {
+TEST_CASE("Long transfers give the cycles and bytes of a run that serves each burst alone") {
   for (unsigned seed = 1; seed <= 60; ++seed) {
     CAPTURE(seed);
     std::mt19937 random(seed);
-    std::vector<std::string> settings;
+    std::vector<std::string> settings{"buffer_memory=32768"};
     for (const auto& [key, values] : std::vector<std::pair<std::string, std::vector<double>>>{
              {"bus.ports", {1, 2, 4}},
              {"bus.bits", {32, 128}},
@@ -185,13 +187,22 @@ TEST_CASE("Long transfers without values take the cycles of a run that serves ea
       const Opcode opcode = random() % 3 == 0 ? Opcode::Store : Opcode::Load;
       const auto far = static_cast<int>(random() % 4096), words = static_cast<int>(random() % 2048);
       transfers.push_back(timed_transfer(opcode, 4L * far, 4 + 4 * words, 1 + i % 2));
+      // What is loaded is stored again, and a run may follow the last on one side only.
+      auto& transfer = std::get<Transfer>(transfers.back().operands);
+      transfer.memory = index(kBuffer);
+      transfer.row_stride += 4 * (i % 3);
     }
     const Program program = test::assemble(load_config("default", settings), transfers, 1 << 16);
     Bytes dram = make_dram_image(program, {});
-    const Timeline skimmed = simulate(program), whole = simulate(program, dram);
-    CHECK(skimmed.instructions == whole.instructions);
-    CHECK(skimmed.causes == whole.causes);
-    CHECK(skimmed.cycles == whole.cycles);
+    std::generate_n(dram.begin(), program.code_address, std::ref(random));
+    Bytes expected = dram;
+    const Timeline whole = simulate(program, expected, {.record_bursts = true});
+    for (const Timeline& skimmed : {simulate(program), simulate(program, dram)}) {
+      CHECK(skimmed.instructions == whole.instructions);
+      CHECK(skimmed.causes == whole.causes);
+      CHECK(skimmed.cycles == whole.cycles);
+    }
+    CHECK(std::ranges::equal(dram, expected));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <memory>
 
 #include "compiler/backend/custom_module.h"
 #include "compiler/backend/lowering.h"
@@ -27,11 +28,14 @@ ElementType product_type(const Graph& graph, const Node& node, op::Hybrid hybrid
 }
 
 decltype(EngineLayer::weights) kernel_weights(const Tensor& weights) {
-  return [&weights](Tap tap, std::int64_t first, std::int64_t count, std::uint8_t* to) {
+  // Copies of the function share the values, which last as long as the layer is being lowered.
+  return [&weights, values = std::make_shared<std::shared_ptr<const Array>>()](
+             Tap tap, std::int64_t first, std::int64_t count, std::uint8_t* to) {
+    if (!*values) *values = weights.constant.lend();
     const Shape& shape = weights.shape;
     const std::int64_t row = (tap.row * shape[1] + tap.column) * shape[2] + tap.channel;
     const int size = size_of(weights.type);
-    std::memcpy(to, &weights.constant.values().bytes[(row * shape[3] + first) * size],
+    std::memcpy(to, &(*values)->bytes[(row * shape[3] + first) * size],
                 count * size);
   };
 }
