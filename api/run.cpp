@@ -50,8 +50,7 @@ std::vector<std::string> declare_output_files(const Program& program,
   return files;
 }
 
-DataSetRun run_once(Session& session, const Backend& backend,
-                    const SimulateOptions& options) {
+DataSetRun run_once(Session& session, const Backend& backend, const SimulateOptions& options) {
   if (session.inputs.empty()) return {.timeline = backend.run(session.program, {}, options)};
   Bytes dram = take_dram_image(session.program, session.inputs);
   Timeline timeline = backend.run(session.program, dram, options);

@@ -12,9 +12,9 @@ std::int64_t whole(double value) { return static_cast<std::int64_t>(std::ceil(va
 }  // namespace
 
 DramCycles::DramCycles(const Config& config)
-    : banks(config.dram.banks),
-      row_shift(bits_for(config.dram.row_bytes - 1)),
-      beat_shift(bits_for(config.bus.bits / 8 - 1)) {
+    : port_byte_ticks((1 << kTickBits) / (config.bus.bits / 8)),
+      banks(config.dram.banks),
+      row_shift(bits_for(config.dram.row_bytes - 1)) {
   const DramConfig& dram = config.dram;
   const auto cycles = [&](double ns) { return whole(ns * config.frequency_mhz / 1000); };
   const auto ticks = [&](double ns) { return cycles(std::ldexp(ns, kTickBits)); };
@@ -23,6 +23,7 @@ DramCycles::DramCycles(const Config& config)
   };
   read_latency = std::max<Cycle>(1, cycles(dram.latency_ns));
   write_latency = cycles(dram.latency_ns * dram.write_latency_ratio);
+  answer_ticks = {(read_latency - 1) << kTickBits, write_latency << kTickBits};
   for (const bool write : {false, true}) {
     const double alone = write ? dram.write_efficiency : dram.read_efficiency;
     byte_ticks[false][write] = per_byte(alone);
@@ -46,6 +47,18 @@ DramTiming::DramTiming(const Config& config)
       banks_(cycles_.banks),
       next_refresh_(cycles_.refresh > 0 && cycles_.refresh_interval > 0 ? cycles_.refresh_interval
                                                                         : INT64_MAX) {}
+
+DramTiming::Ticks DramTiming::serve_rows(std::int64_t address, std::int64_t end, Ticks arrival,
+                                         Ticks time, Ticks per_byte, int& activations) {
+  std::int64_t row = address >> cycles_.row_shift;
+  const auto row_end = [&] { return std::min(end, (row + 1) << cycles_.row_shift); };
+  time = serve_row(row, arrival, time, (row_end() - address) * per_byte, activations);
+  while (row_end() < end) {
+    address = ++row << cycles_.row_shift;
+    serve_row(row, arrival, free_, (row_end() - address) * per_byte, activations);
+  }
+  return time;
+}
 
 DramTiming::Ticks DramTiming::after_refresh(Ticks begin) {
   const Ticks due = round_down(begin, cycles_.refresh_interval);

@@ -25,8 +25,10 @@ struct DramCycles {
   Cycle read_latency, write_latency;
   std::array<std::array<Ticks, 2>, 2> byte_ticks{};  // by whether it is mixed, and a write
   Ticks row_miss, turnaround, lookahead, refresh, refresh_interval;
+  Ticks port_byte_ticks;
+  std::array<Ticks, 2> answer_ticks{};  // after the bytes of a read, and of a write, have moved
   std::int64_t banks;
-  int row_shift, beat_shift;
+  int row_shift;
 };
 
 struct DramAnswer {
@@ -62,10 +64,8 @@ class DramTiming {
       std::int64_t key = -1;
       Ticks end = 0;
     };
-    /// If the burst joins none, it begins the current batch.
+    /// For another key than the current one. If the burst joins none, it begins the current batch.
     bool join(std::int64_t key, Ticks arrival, Ticks duration) {
-      if (recent[0].key == key) [[likely]]
-        return true;
       for (Batch& batch : recent) {
         if (batch.key != key || arrival > batch.end) continue;
         batch.end += duration;
@@ -102,8 +102,19 @@ class DramTiming {
   static constexpr std::int64_t kMostMixedRatio = 8;
 
   Ticks after_refresh(Ticks begin);
+  /// For a row that is not its bank's current one: when its bytes can move, from `time` on.
+  Ticks change_row(Batches& bank, std::int64_t row, Ticks arrival, Ticks time, Ticks duration,
+                   int& activations) const;
   /// Moves bytes of one row for `duration`, from `time` on or once the row is open. Returns when.
   Ticks serve_row(std::int64_t row, Ticks arrival, Ticks time, Ticks duration, int& activations);
+  /// The same for bytes of several rows. Returns when the first move.
+  Ticks serve_rows(std::int64_t address, std::int64_t end, Ticks arrival, Ticks time,
+                   Ticks per_byte, int& activations);
+  /// From when the first of a burst's bytes move to its answer, if they all move in `duration`.
+  Ticks to_answer(std::int64_t bytes, Ticks duration, bool write) const {
+    // A memory slower than a port gathers a burst, then sends it without gaps.
+    return std::max(duration, bytes * cycles_.port_byte_ticks) + cycles_.answer_ticks[write];
+  }
 
   DramCycles cycles_;
   Directions directions_;
@@ -113,16 +124,21 @@ class DramTiming {
 };
 
 // A sweep spends much of its time in what follows.
+inline DramTiming::Ticks DramTiming::change_row(Batches& bank, std::int64_t row, Ticks arrival,
+                                                Ticks time, Ticks duration,
+                                                int& activations) const {
+  if (bank.join(row, arrival, duration)) return time;
+  ++activations;
+  // A bank opens a row as soon as it is done with the last, while other banks move data.
+  return std::max(time, std::max(arrival, bank.recent[1].end) + cycles_.row_miss);
+}
+
 [[gnu::always_inline]] inline DramTiming::Ticks DramTiming::serve_row(std::int64_t row,
                                                                       Ticks arrival, Ticks time,
                                                                       Ticks duration,
                                                                       int& activations) {
   Batches& bank = banks_[row & (cycles_.banks - 1)];
-  if (!bank.join(row, arrival, duration)) {
-    // A bank opens a row as soon as it is done with the last, while other banks move data.
-    time = std::max(time, std::max(arrival, bank.recent[1].end) + cycles_.row_miss);
-    ++activations;
-  }
+  if (bank.recent[0].key != row) time = change_row(bank, row, arrival, time, duration, activations);
   free_ = time + duration;
   bank.served(row, free_);
   return time;
@@ -141,22 +157,17 @@ class DramTiming {
   if (begin >= next_refresh_) [[unlikely]]
     begin = after_refresh(begin);
 
-  DramAnswer answer;
-  const std::int64_t end = address + bytes;
-  std::int64_t row = address >> cycles_.row_shift;
-  const auto row_end = [&] { return std::min(end, (row + 1) << cycles_.row_shift); };
-  begin = serve_row(row, arrival, begin, (row_end() - address) * per_byte, answer.activations);
-  while (row_end() < end) [[unlikely]] {
-      address = ++row << cycles_.row_shift;
-      serve_row(row, arrival, free_, (row_end() - address) * per_byte, answer.activations);
-    }
+  int activations = 0;
+  const std::int64_t row = address >> cycles_.row_shift;
+  if (row == (address + bytes - 1) >> cycles_.row_shift) [[likely]] {
+    begin = serve_row(row, arrival, begin, bytes * per_byte, activations);
+  } else {
+    int opened = 0;
+    begin = serve_rows(address, address + bytes, arrival, begin, per_byte, opened);
+    activations = opened;
+  }
   directions_.served(write, free_);
-
-  // A memory slower than a port gathers a burst, then sends it without gaps.
-  const Cycle moved = std::max(DramCycles::whole_cycles(begin) + (bytes >> cycles_.beat_shift),
-                               DramCycles::whole_cycles(free_));
-  answer.done = write ? moved + cycles_.write_latency : moved + cycles_.read_latency - 1;
-  return answer;
+  return {DramCycles::whole_cycles(begin + to_answer(bytes, free_ - begin, write)), activations};
 }
 
 inline std::int64_t DramTiming::room_to_continue(std::int64_t address, std::int64_t bytes,
@@ -177,8 +188,7 @@ template <typename Answered>
   constexpr int kTickBits = DramCycles::kTickBits;
   const bool mixed = mixed_bytes_[write] > 0;
   const Ticks duration = bytes * cycles_.byte_ticks[mixed][write], refresh = next_refresh_;
-  const Ticks to_answer = std::max(duration, bytes >> cycles_.beat_shift << kTickBits) +
-                          ((write ? cycles_.write_latency : cycles_.read_latency - 1) << kTickBits);
+  const Ticks delay = to_answer(bytes, duration, write);
   Ticks free = free_;
   std::int64_t served = 0;
   while (served < count) {
@@ -186,7 +196,7 @@ template <typename Answered>
     if (begin >= refresh) break;
     free = begin + duration;
     ++served;
-    const std::optional<Cycle> next = answered(DramCycles::whole_cycles(begin + to_answer));
+    const std::optional<Cycle> next = answered(DramCycles::whole_cycles(begin + delay));
     if (!next) break;
     now = *next;
   }

@@ -29,11 +29,12 @@ class PortTiming {
         ports_(hardware.config.bus.ports),
         slot_free_(kWriteSlotsPerPort * ports_.size()) {}
 
+  bool has_one_port() const { return lane_bits_ == 0; }
   /// Reads take the ports in turn.
   int next_read_port() { return static_cast<int>(reads_++) & lane_mask_; }
   /// A write's port follows from its address, so that AXI keeps writes to one place in order.
   int write_port(std::int64_t address) const {
-    if (lane_bits_ == 0) return 0;
+    if (has_one_port()) return 0;
     auto digits = static_cast<std::uint64_t>(address) >> burst_shift_;
     for (int folded = lane_bits_; folded < 64; folded *= 2) digits ^= digits >> folded;
     return static_cast<int>(digits & lane_mask_);
@@ -41,14 +42,11 @@ class PortTiming {
 
   /// `answer` is the cycle in which the memory could send the last beat.
   [[gnu::always_inline]] Crossing read(int port, int words, Cycle grant, Cycle answer) {
+    if (has_one_port()) return read_one_port(words, grant, answer);
     const Cycle after_address = grant + delay::kGrantToAddress + 1;
-    if (lane_bits_ == 0) {
-      last_word_read_ = std::max(answer, std::max(last_word_read_ + 1, after_address) + words - 1);
-      return {last_word_read_ - words + 1, last_word_read_, last_word_read_};
-    }
     const Cycle beats = Cycle{words} << lane_bits_;
     Cycle& last = ports_[port].last_read;
-    const Cycle first = in_phase(port, std::max({answer - beats + 1, last + 1, after_address}));
+    const Cycle first = in_phase(port, std::max(std::max(answer - beats, last) + 1, after_address));
     last = first + beats - 1;
     last_word_read_ = std::max(last + delay::kPortToCore, last_word_read_ + 1) + words - 1;
     return {first, last, last_word_read_};
@@ -56,12 +54,8 @@ class PortTiming {
 
   /// `answer` is the cycle in which the memory could respond.
   [[gnu::always_inline]] Crossing write(int port, int words, Cycle grant, Cycle answer) {
-    const Cycle offered = std::max(grant + delay::kGrantToWriteData, last_word_written_ + 1);
-    if (lane_bits_ == 0) {
-      last_word_written_ = offered + words - 1;
-      last_response_ = std::max({answer, last_word_written_ + 1, last_response_ + 1});
-      return {offered, last_word_written_, last_response_};
-    }
+    if (has_one_port()) return write_one_port(words, grant, answer);
+    const Cycle offered = first_word_offered(grant);
     Port& state = ports_[port];
     last_word_written_ = std::max(offered, slot_free_[slot_]) + words - 1;
     // A beat leaves its bank a cycle before it is on offer.
@@ -75,11 +69,27 @@ class PortTiming {
     return {first, state.last_write, last_response_};
   }
 
+  /// The same two where `has_one_port`.
+  Crossing read_one_port(int words, Cycle grant, Cycle answer) {
+    last_word_read_ =
+        std::max(answer, std::max(last_word_read_, grant + delay::kGrantToAddress) + words);
+    return {last_word_read_ - words + 1, last_word_read_, last_word_read_};
+  }
+  Crossing write_one_port(int words, Cycle grant, Cycle answer) {
+    const Cycle offered = first_word_offered(grant);
+    last_word_written_ = offered + words - 1;
+    last_response_ = std::max(answer, std::max(last_word_written_, last_response_) + 1);
+    return {offered, last_word_written_, last_response_};
+  }
+
  private:
   struct Port {
     Cycle last_read = 0, last_write = 0, response = 0;
   };
 
+  Cycle first_word_offered(Cycle grant) const {
+    return std::max(grant + delay::kGrantToWriteData, last_word_written_ + 1);
+  }
   /// The first cycle from `cycle` on in which the port has the bank of a word's first lane.
   Cycle in_phase(int port, Cycle cycle) const { return cycle + (-(cycle + port) & lane_mask_); }
 

@@ -27,8 +27,9 @@ using SquareRow = std::uint8_t __attribute__((vector_size(kSquareBytes)));
 /// The elements of one half of `a` and of `b`, in turn.
 template <int kBytes, int kHalf, int... kAt>
 SquareRow interleaved(SquareRow a, SquareRow b, std::integer_sequence<int, kAt...>) {
-  return __builtin_shufflevector(
-      a, b, (kAt / kBytes % 2 * kSquareBytes + kHalf * kSquareBytes / 2 + kAt / (2 * kBytes) * kBytes + kAt % kBytes)...);
+  return __builtin_shufflevector(a, b,
+                                 (kAt / kBytes % 2 * kSquareBytes + kHalf * kSquareBytes / 2 +
+                                  kAt / (2 * kBytes) * kBytes + kAt % kBytes)...);
 }
 
 /// Column i of the square at `from` becomes the row at `to + offsets[i]`.

@@ -1,5 +1,6 @@
 #include "compiler/backend/assembler.h"
 
+#include <algorithm>
 #include <numeric>
 
 #include "compiler/backend/schedule.h"
@@ -18,6 +19,9 @@ constexpr std::size_t kMostCodeBytes = std::size_t{1} << 30;
 /// of a recurrence have the same scales in both, and so count as one layer.
 constexpr int kGroupsOfALayer = 256;
 
+/// Instructions are large, so the batch grows in few steps.
+constexpr std::size_t kShortProgram = 2048;
+
 std::int64_t* far_address_of(Instruction& instruction) {
   if (auto* transfer = std::get_if<Transfer>(&instruction.operands)) return &transfer->far_address;
   if (auto* lookup = std::get_if<Index>(&instruction.operands)) return &lookup->far_address;
@@ -27,6 +31,8 @@ std::int64_t* far_address_of(Instruction& instruction) {
 }  // namespace
 
 void Assembler::add(Opcode opcode, Unit unit, const Operands& operands, std::uint32_t layer) {
+  if (batch_.size() == batch_.capacity())
+    batch_.reserve(std::min(kBatch, std::max(kShortProgram, 8 * batch_.size())));
   batch_.push_back({opcode, unit, operands});
   batch_layers_.push_back(layer);
   if (batch_.size() == kBatch) assemble_batch();

@@ -132,8 +132,8 @@ void add_accesses(const Hardware&, const Instruction&, const Index& lookup,
 
 }  // namespace
 
-void footprint(const Hardware& hardware, const Instruction& instruction, const Index& last_index,
-               std::vector<Access>& accesses) {
+[[gnu::flatten]] void footprint(const Hardware& hardware, const Instruction& instruction,
+                                const Index& last_index, std::vector<Access>& accesses) {
   accesses.clear();
   std::visit([&](const auto& operands) { add_accesses(hardware, instruction, operands, accesses); },
              instruction.operands);

@@ -91,7 +91,7 @@ inline void History::record_in(std::vector<Range>& ranges, std::int64_t begin, s
                ranges.begin() + static_cast<std::ptrdiff_t>(at));
 }
 
-void History::record(const Access& access) {
+[[gnu::flatten]] void History::record(const Access& access) {
   std::vector<Page>& pages = spaces_[access.space];
   if (pages.empty()) pages.push_back({INT64_MIN, {{INT64_MIN}}});
   std::size_t page = holder_of(pages, access.begin);

@@ -1,7 +1,5 @@
 #include "models/tlm/arbiter.h"
 
-#include <cstring>
-
 namespace takt {
 
 Arbiter::Arbiter(const sc_core::sc_module_name& name, RunState& state, BusSlave& memory)
@@ -55,74 +53,6 @@ void Arbiter::arbitrate() {
     if (grant(cycle)) horizon = state_.clock.last_undisturbed();
   }
   arbitrating_ = false;
-}
-
-template <Master kMaster>
-[[gnu::always_inline]] inline bool Arbiter::skim_row(Cycle cycle, Cycle last) {
-  constexpr int kSelf = static_cast<int>(kMaster);
-  constexpr bool kWrites = kMaster == Master::Store;
-  OpenTransfer& transfer = *transfers_[kSelf];
-  const BurstCutter::Cut cut = transfer.cutter.next();
-  if (transfer.cutter.is_last(cut) || cut.address < 0 || cut.address + cut.bytes > bare_.bytes)
-    return false;
-  std::uint8_t* const near =
-      transfer.scratchpad != nullptr ? transfer.scratchpad + transfer.cutter.near() : nullptr;
-  transfer.cutter.pass(cut);
-
-  const auto words = static_cast<int>(divide_by_power_of_two(cut.bytes, state_.hardware.bus_bytes));
-  std::int64_t address = cut.address;
-  Cycle granted = 0;
-  const auto cross = [&](Cycle answer) __attribute__((always_inline)) {
-    const Crossing crossing = kWrites
-                                  ? ports_.write(ports_.write_port(address), words, cycle, answer)
-                                  : ports_.read(ports_.next_read_port(), words, cycle, answer);
-    address += cut.bytes;
-    slots_.take();
-    slots_.give(crossing.done + delay::kResponseToGrant);
-    granted = cycle;
-    cycle = std::max(cycle + 1, slots_.earliest());
-    return cycle <= last ? std::optional(cycle + delay::kGrantToAddress) : std::nullopt;
-  };
-  DramTiming& dram = *bare_.dram;
-  const DramAnswer answer =
-      dram.access(cycle + delay::kGrantToAddress, address, cut.bytes, kWrites);
-  transfer.activations += answer.activations;
-  if (const std::optional<Cycle> next = cross(answer.done)) {
-    const std::int64_t alike = transfer.cutter.longest_after(cut);
-    if (alike > 0 && address + alike * cut.bytes <= bare_.bytes) {
-      const std::int64_t count =
-          std::min(alike, dram.room_to_continue(cut.address, cut.bytes, kWrites));
-      if (count > 0) {
-        transfer.cutter.pass_bytes(
-            cut.bytes * dram.continue_row(*next, address, cut.bytes, kWrites, count, cross));
-      }
-    }
-  }
-  transfer.bytes += address - cut.address;
-  if (near != nullptr) {
-    std::uint8_t* const far = bare_.content + cut.far;
-    std::memcpy(kWrites ? far : near, kWrites ? near : far,
-                cut.wanted + address - (cut.address + cut.bytes));
-  }
-  winner_ = kSelf;
-  earliest_grant_ = ready_[kSelf] = granted + 1;
-  return true;
-}
-
-void Arbiter::skim(Cycle horizon) {
-  const Cycle& load = ready_[static_cast<int>(Master::Load)];
-  const Cycle& store = ready_[static_cast<int>(Master::Store)];
-  const Cycle last = std::min(horizon, ready_[static_cast<int>(Master::Fetch)] - 1);
-  for (bool inner = true; inner;) {
-    const Cycle cycle = std::max({std::min(load, store), earliest_grant_, slots_.earliest()});
-    if (cycle > last) return;
-    // Each keeps the bus until the other asks.
-    if (store <= cycle && (load > cycle || winner_ == static_cast<int>(Master::Load))) {
-      inner = skim_row<Master::Store>(cycle, std::min(last, load - 1));
-    } else {
-      inner = skim_row<Master::Load>(cycle, std::min(last, store - 1));
-    }
-  }
 }
 
 bool Arbiter::grant(Cycle cycle) {

@@ -45,10 +45,13 @@ class Arbiter : public sc_core::sc_module {
   void arbitrate();
   /// Grants inner bursts of open transfers up to `horizon`, until another kind of burst is next.
   void skim(Cycle horizon);
+  template <bool kOnePort, bool kWithValues>
+  void skim_until(Cycle last);
   /// Grants the master's next burst in `cycle`, and up to cycle `last` those that are just like it.
-  /// False if the first is not an inner one.
-  template <Master kMaster>
-  bool skim_row(Cycle cycle, Cycle last);
+  /// Then `cycle` is the first in which another can be granted. False if the first is not an inner
+  /// one.
+  template <Master kMaster, bool kOnePort, bool kWithValues>
+  bool skim_row(Cycle& cycle, Cycle last);
   /// Whether it may have given another process something to do.
   bool grant(Cycle cycle);
   void complete_answered(Direction& direction);
@@ -64,6 +67,7 @@ class Arbiter : public sc_core::sc_module {
   Direction reads_, writes_;
   sc_core::sc_event wake_;
   int winner_ = 0;
+  const int word_shift_ = bits_for(state_.hardware.bus_bytes - 1);
   Cycle earliest_grant_ = 0;
   bool arbitrating_ = false;
 };

@@ -24,7 +24,8 @@ class BurstCutter {
     transfer_ = transfer;
     row_ = plane_ = 0;
     runs_left_ = std::int64_t{transfer.rows} * transfer.planes;
-    open_run();
+    far_ = transfer.far_address;
+    run_end_ = far_ + transfer.bytes;
   }
   const Transfer& transfer() const { return transfer_; }
 
@@ -49,11 +50,13 @@ class BurstCutter {
   void pass_bytes(std::int64_t bytes) { far_ += bytes; }
   /// False after the last run.
   bool next_run() {
-    if (++row_ == transfer_.rows) {
+    if (++row_ < transfer_.rows) {
+      run_end_ += transfer_.far_row_stride;
+    } else {
       row_ = 0;
-      ++plane_;
+      run_end_ = transfer_.far_address + ++plane_ * transfer_.far_plane_stride + transfer_.bytes;
     }
-    open_run();
+    far_ = run_end_ - transfer_.bytes;
     return --runs_left_ > 0;
   }
 
@@ -65,12 +68,6 @@ class BurstCutter {
   }
 
  private:
-  void open_run() {
-    const Transfer& t = transfer_;
-    far_ = t.far_address + row_ * t.far_row_stride + plane_ * t.far_plane_stride;
-    run_end_ = far_ + t.bytes;
-  }
-
   std::int64_t word_mask_, burst_mask_;
   Transfer transfer_;
   std::int64_t row_ = 0, plane_ = 0, runs_left_ = 0, far_ = 0, run_end_ = 0;

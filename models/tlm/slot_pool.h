@@ -13,30 +13,37 @@ inline constexpr Cycle kNever = INT64_MAX;
 class SlotPool {
  public:
   explicit SlotPool(int slots)
-      : ring_(next_power_of_two(slots + 2)),
+      : ring_(next_power_of_two(slots + 1)),
         mask_(static_cast<unsigned>(ring_.size()) - 1),
-        tail_(slots) {
-    ring_[tail_] = kNever;
-  }
+        known_(slots) {}
 
-  Cycle earliest() const { return ring_[head_]; }
+  Cycle earliest() const { return known_ == 0 ? kNever : at(first_); }
   void take() {
-    ring_[head_] = 0;
-    head_ = (head_ + 1) & mask_;
+    ++first_;
+    --known_;
   }
-  void give(Cycle cycle) {
-    unsigned at = tail_;
-    tail_ = (tail_ + 1) & mask_;
-    ring_[tail_] = kNever;
-    for (; ring_[(at - 1) & mask_] > cycle; at = (at - 1) & mask_) {
-      ring_[at] = ring_[(at - 1) & mask_];
-    }
-    ring_[at] = cycle;
+  void give(Cycle cycle) { insert(first_ + known_++, cycle); }
+  /// Takes one and gives it back from `cycle` on. Returns the earliest.
+  Cycle hold_until(Cycle cycle) {
+    insert(first_++ + known_, cycle);
+    return at(first_);
   }
 
  private:
-  std::vector<Cycle> ring_;  // 0 before the head, and kNever at the tail
-  unsigned mask_, head_ = 0, tail_;
+  Cycle at(unsigned place) const { return ring_[place & mask_]; }
+  void insert(unsigned place, Cycle cycle) {
+    if (cycle < latest_) [[unlikely]] {
+      for (; place != first_ && at(place - 1) > cycle; --place)
+        ring_[place & mask_] = at(place - 1);
+    } else {
+      latest_ = cycle;
+    }
+    ring_[place & mask_] = cycle;
+  }
+
+  std::vector<Cycle> ring_;
+  Cycle latest_ = 0;
+  unsigned mask_, first_ = 0, known_;
 };
 
 }  // namespace takt

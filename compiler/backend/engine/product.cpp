@@ -35,8 +35,7 @@ decltype(EngineLayer::weights) kernel_weights(const Tensor& weights) {
     const Shape& shape = weights.shape;
     const std::int64_t row = (tap.row * shape[1] + tap.column) * shape[2] + tap.channel;
     const int size = size_of(weights.type);
-    std::memcpy(to, &(*values)->bytes[(row * shape[3] + first) * size],
-                count * size);
+    std::memcpy(to, &(*values)->bytes[(row * shape[3] + first) * size], count * size);
   };
 }
 

@@ -25,7 +25,9 @@ static_assert(kSumPadding % kLanes == 0);
 constexpr int kBlockPixels = 6, kBlockVectors = 4;
 constexpr std::int64_t kBlockDepth = 384;
 
-std::int32_t input_flip(const Dot& dot) { return dot.input_type == code(ElementType::I8) ? 128 : 0; }
+std::int32_t input_flip(const Dot& dot) {
+  return dot.input_type == code(ElementType::I8) ? 128 : 0;
+}
 std::int32_t weight_flip(const Dot& dot) {
   return dot.weight_type == code(ElementType::U8) ? 128 : 0;
 }
@@ -47,7 +49,8 @@ std::int32_t weight_flip(const Dot& dot) {
         const std::int64_t end =
             y >= 0 && y < dot.y_limit ? std::clamp(dot.x_limit - x, begin, length) : begin;
         // Each store may reach into what follows, which is written later.
-        for (std::int64_t e = 0; e < begin; e += kVectorBytes) _mm512_storeu_si512(run + e, padding);
+        for (std::int64_t e = 0; e < begin; e += kVectorBytes)
+          _mm512_storeu_si512(run + e, padding);
         for (std::int64_t e = begin; e < end; e += kVectorBytes) {
           const __m512i inputs = _mm512_loadu_si512(operands.input + (y + x + e));
           _mm512_storeu_si512(run + e, _mm512_xor_si512(inputs, flip));
@@ -61,8 +64,9 @@ std::int32_t weight_flip(const Dot& dot) {
 
 /// Up to kBlockDepth taps of up to kBlockVectors vectors of channels.
 struct WeightBlock {
-  alignas(kVectorBytes) __m512i weights[kBlockDepth / kTaps][kBlockVectors];  // a lane has four taps of a channel
-  __m512i offsets[kBlockVectors];                       // -uz sum(s)
+  alignas(kVectorBytes)
+      __m512i weights[kBlockDepth / kTaps][kBlockVectors];  // a lane has four taps of a channel
+  __m512i offsets[kBlockVectors];                           // -uz sum(s)
   std::int64_t steps;
 };
 
@@ -91,7 +95,8 @@ struct WeightBlock {
       block.weights[step][v] = taps;
       sum = _mm512_dpbusd_epi32(sum, _mm512_set1_epi8(1), taps);
     }
-    block.offsets[v] = _mm512_mullo_epi32(sum, _mm512_set1_epi32(-dot.input_zero - input_flip(dot)));
+    block.offsets[v] =
+        _mm512_mullo_epi32(sum, _mm512_set1_epi32(-dot.input_zero - input_flip(dot)));
   }
 }
 
@@ -152,7 +157,8 @@ bool add_byte_products(const Dot& dot, const ByteOperands& operands,
       block_kernels(std::make_integer_sequence<int, kBlockPixels * kBlockVectors>());
   WeightBlock block;
   for (std::int64_t n = 0; n < tile.channels; n += kBlockVectors * kLanes) {
-    const int vectors = std::min(kBlockVectors, static_cast<int>(ceil_div(tile.channels - n, kLanes)));
+    const int vectors =
+        std::min(kBlockVectors, static_cast<int>(ceil_div(tile.channels - n, kLanes)));
     for (std::int64_t k = 0; k < depth; k += kBlockDepth) {
       interleave(dot, operands.weights + k * dot.weight_stride + n,
                  std::min(kBlockDepth, depth - k), vectors, block);
@@ -176,7 +182,8 @@ bool add_byte_products(const Dot& dot, const ByteOperands& operands,
 
 #else
 
-bool takt::add_byte_products(const Dot&, const ByteOperands&, const SumTile<std::int32_t>&, Bytes&) {
+bool takt::add_byte_products(const Dot&, const ByteOperands&, const SumTile<std::int32_t>&,
+                             Bytes&) {
   return false;
 }
 

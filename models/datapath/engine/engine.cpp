@@ -88,7 +88,8 @@ class DotRun {
         dot_.packed != 0 ? unpacked_.data() : memory(Role::Weights) + dot_.weights;
     if constexpr (kBytes == 1) {
       thread_local Bytes workspace;
-      const ByteOperands bytes{input_at(0), weights, padding_, std::span(pixels_).first(tile.pixels)};
+      const ByteOperands bytes{input_at(0), weights, padding_,
+                               std::span(pixels_).first(tile.pixels)};
       if (!engine_.per_lane && add_byte_products(dot_, bytes, tile, workspace)) return;
     }
     for (std::int64_t i = 0; i < dot_.kernel_rows; ++i) {
