@@ -170,7 +170,7 @@ TEST_CASE("Long transfers give the cycles and bytes of a run that serves each bu
   for (unsigned seed = 1; seed <= 60; ++seed) {
     CAPTURE(seed);
     std::mt19937 random(seed);
-    std::vector<std::string> settings{"buffer_memory=32768"};
+    std::vector<std::string> settings;
     for (const auto& [key, values] : std::vector<std::pair<std::string, std::vector<double>>>{
              {"bus.ports", {1, 2, 4}},
              {"bus.bits", {32, 128}},
@@ -187,9 +187,8 @@ TEST_CASE("Long transfers give the cycles and bytes of a run that serves each bu
       const Opcode opcode = random() % 3 == 0 ? Opcode::Store : Opcode::Load;
       const auto far = static_cast<int>(random() % 4096), words = static_cast<int>(random() % 2048);
       transfers.push_back(timed_transfer(opcode, 4L * far, 4 + 4 * words, 1 + i % 2));
-      // What is loaded is stored again, and a run may follow the last on one side only.
+      // A run may follow the last on one side only.
       auto& transfer = std::get<Transfer>(transfers.back().operands);
-      transfer.memory = index(kBuffer);
       transfer.row_stride += 4 * (i % 3);
     }
     const Program program = test::assemble(load_config("default", settings), transfers, 1 << 16);
