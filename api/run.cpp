@@ -52,7 +52,9 @@ std::vector<std::string> declare_output_files(const Program& program,
 
 DataSetRun run_once(Session& session, const Backend& backend, const SimulateOptions& options) {
   if (session.inputs.empty()) return {.timeline = backend.run(session.program, {}, options)};
-  Bytes dram = take_dram_image(session.program, session.inputs);
+  // A board is sent the regions themselves.
+  Bytes dram = backend.name == "board" ? make_dram_image(session.program, session.inputs)
+                                       : take_dram_image(session.program, session.inputs);
   Timeline timeline = backend.run(session.program, dram, options);
   return {.timeline = std::move(timeline), .outputs = read_outputs(session.program, dram)};
 }

@@ -35,8 +35,10 @@ struct Stream {
   Unit unit = Unit::Load;
   Unit engine = Unit::Load;    // that its LOADs feed
   Cycle ready = kUnscheduled;  // when the next member's dependencies end, once all are scheduled
+  int blocker = -1;            // the last of those that was found unscheduled
+  int first = 0;               // the next member
 
-  int head() const { return members[next]; }
+  int head() const { return first; }
 };
 
 /// A list scheduler: of the streams' next instructions, it takes the one that can start first. But
@@ -65,6 +67,7 @@ class Scheduler {
       work[index(instruction.unit)] += job.length;
     }
     std::erase_if(streams_, [](const Stream& stream) { return stream.members.empty(); });
+    for (Stream& stream : streams_) stream.first = stream.members[0];
   }
 
   std::vector<int> run() && {
@@ -106,8 +109,10 @@ class Scheduler {
 
   bool is_ready(Stream& stream) const {
     if (stream.ready != kUnscheduled) return true;
+    if (stream.blocker >= 0 && jobs_[stream.blocker].end == kUnscheduled) return false;
     Cycle ready = 0;
     for (const int other : dependencies_[stream.head()]) {
+      stream.blocker = other;
       if (jobs_[other].end == kUnscheduled) return false;
       ready = std::max(ready, jobs_[other].end);
     }
@@ -188,8 +193,11 @@ class Scheduler {
     work_done_[index(stream.unit)] += job.length;
     order_.push_back(stream.head());
     stream.ready = kUnscheduled;
-    if (++stream.next == stream.members.size())
+    if (++stream.next < stream.members.size()) {
+      stream.first = stream.members[stream.next];
+    } else {
       streams_.erase(streams_.begin() + (&stream - streams_.data()));
+    }
   }
 
   const Dependencies& dependencies_;
@@ -202,8 +210,9 @@ class Scheduler {
 
 }  // namespace
 
-std::vector<int> schedule(const Hardware& hardware, std::span<const Instruction> instructions,
-                          const Dependencies& dependencies) {
+[[gnu::flatten]] std::vector<int> schedule(const Hardware& hardware,
+                                           std::span<const Instruction> instructions,
+                                           const Dependencies& dependencies) {
   return Scheduler(hardware, instructions, dependencies).run();
 }
 
