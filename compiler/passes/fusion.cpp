@@ -96,8 +96,12 @@ void simplify(Graph& graph, const Rewriter::Rule& extra) {
       return (y >= std::ssize(decides) || !decides[y]) && reorder(rewriter, node);
     };
   };
-  std::vector<Rewriter::Rule> rules{rule::drop_identity, rule::merge_chain, rule::gather_as_slice,
-                                    where_unseen(rule::normalise_affine), rule::drop_neutral_step};
+  std::vector<Rewriter::Rule> rules{rule::drop_identity,
+                                    rule::merge_chain,
+                                    rule::gather_as_slice,
+                                    rule::reshape_before_transpose,
+                                    where_unseen(rule::normalise_affine),
+                                    rule::drop_neutral_step};
   if (extra) rules.emplace_back(where_unseen(extra));
   rules.insert(rules.end(), {where_unseen(rule::fold_affine), rule::hoist_affine, rule::fuse_clip,
                              rule::fold_padding});

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include "compiler/graph/traits.h"
 #include "compiler/passes/rules.h"
@@ -48,6 +49,14 @@ bool may_skip(const Tensor& first, const Tensor& middle, const Tensor& last, op:
   return size_of(first.type) <= 2 && (same_steps || convert.rule != op::Convert::Rule::Tflite);
 }
 
+/// Swaps the last two axes.
+op::Transpose matrix_transpose(const Shape& shape) {
+  op::Transpose transpose{std::vector<int>(shape.size())};
+  std::iota(transpose.permutation.begin(), transpose.permutation.end(), 0);
+  std::swap(transpose.permutation.end()[-2], transpose.permutation.back());
+  return transpose;
+}
+
 }  // namespace
 
 bool drop_identity(Rewriter& graph, Node& node) {
@@ -82,6 +91,29 @@ bool gather_as_slice(Rewriter& graph, Node& node) {
   slice.step[gather->axis] = step;
   node.operation = slice;
   graph.visit_next({node});
+  return true;
+}
+
+bool reshape_before_transpose(Rewriter& graph, Node& node) {
+  if (!is_one_of<op::Reshape>(node.operation)) return false;
+  Node* turn = graph.private_producer(node.inputs[0]);
+  const auto* transpose = operation_of<op::Transpose>(turn);
+  if (transpose == nullptr || operation_of<op::Reshape>(graph.producer(turn->inputs[0])) == nullptr)
+    return false;
+  const Tensor x = graph[turn->inputs[0]];
+  Tensor y = graph[node.outputs[0]];
+  const Shape& turned = graph[node.inputs[0]].shape;
+  if (x.shape.size() < 2 || y.shape.size() < 2 || !same_format(x, y) ||
+      transpose->permutation != matrix_transpose(x.shape).permutation ||
+      !std::equal(turned.end() - 2, turned.end(), y.shape.end() - 2)) {
+    return false;
+  }
+  y.name = node.name;
+  std::swap(y.shape.end()[-2], y.shape.back());
+  const Node reshape{node.name, op::Reshape{y.shape}, turn->inputs, {graph.add(y)}, node.fused};
+  graph.visit_next(
+      {reshape,
+       {turn->name, matrix_transpose(y.shape), reshape.outputs, node.outputs, turn->fused}});
   return true;
 }
 

@@ -10,6 +10,9 @@ bool drop_identity(Rewriter& graph, Node& node);
 /// Joins two reshapes, transposes or reinterpretations, or two conversions of which one loses
 /// nothing.
 bool merge_chain(Rewriter& graph, Node& node);
+/// Joins the reshapes around a transposition of matrices, as PyTorch writes that of attention's
+/// keys.
+bool reshape_before_transpose(Rewriter& graph, Node& node);
 /// Writes a Gather of evenly spaced positions as a Slice, which needs no copy.
 bool gather_as_slice(Rewriter& graph, Node& node);
 
