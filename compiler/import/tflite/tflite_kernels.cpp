@@ -30,8 +30,9 @@ Formula stored_in(LayerBuilder& layer, TensorId x, ElementType type) {
 TensorId as_output(Formula steps, const ValueFormat& output, op::Clamp clamp = {}) {
   const ElementTypeInfo& type = info(output.type);
   const auto bound = [&](float real) {
-    return std::clamp<double>(std::round(real / output.quantisation->scales[0]),
-                              static_cast<double>(type.lowest), static_cast<double>(type.highest));
+    return std::clamp<double>(
+        std::round(real / output.quantisation->scales[0]) + output.quantisation->zero_points[0],
+        static_cast<double>(type.lowest), static_cast<double>(type.highest));
   };
   return within(steps, bound(clamp.lowest), bound(clamp.highest))
       .as(output.type)
@@ -62,11 +63,21 @@ Formula summed(Formula x) {
   return x.then(op::Reduce{op::Reduce::Kind::Sum, {x.layer->rank(x.id) - 1}});
 }
 
-/// The bits that each of x takes, where x has a last axis of one and fits a word.
-Formula bit_widths(Formula x) {
+/// How many of `thresholds` each of x reaches.
+Formula count_reached(Formula x, const std::vector<double>& thresholds) {
+  LayerBuilder& layer = *x.layer;
+  const Shape shape = layer.tensor(x.id).shape;
+  const Formula column{&layer, reshaped(layer, x.id, {element_count(shape), 1})};
+  const Formula counts =
+      summed(listed(layer, thresholds).with(Step::LessOrEqual, column).as(kLong));
+  return {&layer, reshaped(layer, counts.id, shape)};
+}
+
+/// The bits that each of x takes, which are at most `most`.
+Formula bit_widths(Formula x, int most = 31) {
   std::vector<double> powers;
-  while (powers.size() < 31) powers.push_back(std::ldexp(1, static_cast<int>(powers.size())));
-  return summed(listed(*x.layer, powers).with(Step::LessOrEqual, x).as(kLong));
+  for (int bit = 0; bit < most; ++bit) powers.push_back(std::ldexp(1, bit));
+  return count_reached(x, powers);
 }
 
 /// entry(i) for each i of `index`, from 0 to 255.
@@ -118,9 +129,12 @@ TensorId wide_product(LayerBuilder& layer, Node node, const ValueFormat& output)
   // Sums of 64 bits meet only the multiplier's upper half.
   const bool is_long = !has_bias || layer.tensor(node.inputs[2]).type == kLong;
   std::vector<double> multipliers, shifts;
+  // A fully connected layer with one scale multiplies it by the input's in single precision.
+  const bool single =
+      is_one_of<op::MatMul>(node.operation) && weights.quantisation->scales.size() == 1;
   for (const float scale : weights.quantisation->scales) {
-    const auto [multiplier, shift] =
-        scale_from(double{x.scale()} * scale / output.quantisation->scales[0]);
+    const double product = single ? x.scale() * scale : double{x.scale()} * scale;
+    const auto [multiplier, shift] = scale_from(product / output.quantisation->scales[0]);
     multipliers.push_back(is_long ? std::min(std::floor(multiplier / 0x1p16 + 0.5), 32767.0)
                                   : multiplier);
     shifts.push_back(is_long ? std::max(15 - shift, 1) : shift);
@@ -178,6 +192,46 @@ TensorId wide_softmax(LayerBuilder& layer, TensorId input, float beta, const Val
   const Formula inverse = interpolated_at(within(fraction, INT16_MIN, INT16_MAX), 0, 1,
                                           [](float v) { return 1 / (1 + v); });
   return as_output(shifted_to_nearest(powers * inverse, width - 1), output);
+}
+
+/// The int8 kernel scales a sum of `count` stored values in floats. That is the nearest whole
+/// number but at a few sums near ties, which are found here.
+Formula scaled_in_floats(Formula sums, const Tensor& x, const ValueFormat& output,
+                         std::int64_t count) {
+  const float scale = x.scale() / output.quantisation->scales[0];
+  const float bias = static_cast<float>(-x.zero_point()) * scale * static_cast<float>(count);
+  const auto in_floats = [&](std::int64_t sum) {
+    // The product is rounded before the addition, on any host.
+    const auto stored = static_cast<float>(sum + x.zero_point() * count);
+    return std::round(static_cast<float>(double{stored} * scale) + bias);
+  };
+  const Scale fixed = scale_from(scale);
+  const int bits = std::clamp(31 - fixed.shift, 1, 62);
+  const auto nearest = [&](std::int64_t sum) {
+    return (((sum * fixed.multiplier) >> (bits - 1)) + 1) >> 1;
+  };
+  const auto first_to_reach = [&](int level, const auto& function) {
+    std::int64_t low = -UINT8_MAX * count, high = UINT8_MAX * count + 1;
+    while (low < high) {
+      const std::int64_t middle = low + (high - low) / 2;
+      if (function(middle) < level)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+    return static_cast<double>(low);
+  };
+  std::vector<double> wanted, unwanted;
+  for (int stored = INT8_MIN + 1; stored <= INT8_MAX; ++stored) {
+    const int level = stored - output.quantisation->zero_points[0];
+    if (first_to_reach(level, in_floats) == first_to_reach(level, nearest)) continue;
+    wanted.push_back(first_to_reach(level, in_floats));
+    unwanted.push_back(first_to_reach(level, nearest));
+  }
+  Formula steps = shifted_to_nearest(sums * fixed.multiplier, sums.number(bits));
+  if (wanted.empty()) return steps;
+  steps = steps + count_reached(sums, wanted);
+  return steps - count_reached(sums, unwanted);
 }
 
 }  // namespace
@@ -246,10 +300,43 @@ Tensors sum_along_axes(TfliteNode& node) {
   layer.encode_outputs({});
   const Formula centred = stored_in(layer, node.inputs[0], kWord) - x.zero_point();
   const Formula sums = Formula{&layer, total(centred.id)}.as(kLong);
-  const auto [multiplier, shift] = scale_from(x.scale() / steps->scales[0]);
-  const Formula scaled = sums * multiplier - sums.with(Step::Less, 0).as(kLong);  // ties outward
-  const Formula nearest = shifted_to_nearest(scaled, scaled.number(std::clamp(31 - shift, 1, 62)));
-  return {as_output(nearest + steps->zero_points[0], node.output)};
+  const std::int64_t results = element_count(layer.tensor(sums.id).shape);
+  if (x.type == ElementType::I8 && results > 0) {
+    const Formula scaled = scaled_in_floats(sums, x, node.output, element_count(x.shape) / results);
+    return {as_output(scaled + steps->zero_points[0], node.output)};
+  }
+  const auto [multiplier, shift] = scale_from(double{x.scale()} / steps->scales[0]);
+  const Formula factor = sums.number(multiplier);
+  return {as_output(scaled_twice(sums, factor, sums.number(shift)) + steps->zero_points[0],
+                    node.output)};
+}
+
+TensorId byte_quotient(LayerBuilder& layer, TensorId dividend, TensorId divisor, op::Clamp clamp,
+                       const ValueFormat& output) {
+  const Tensor x = layer.tensor(dividend), y = layer.tensor(divisor);
+  layer.encode_outputs({});
+  const Formula signed_b = stored_in(layer, divisor, kLong) - y.zero_point();
+  const Formula sign = signed_b.with(Step::Less, 0).as(kLong) * -2 + 1, b = signed_b * sign;
+  const Formula a = (stored_in(layer, dividend, kLong) - x.zero_point()) * sign;
+  // Three Newton steps, with 29 fraction bits, for the reciprocal of b / 2^width.
+  const Formula width = bit_widths(b, 8);
+  const Formula half = b << (width * -1 + 31);
+  Formula inverse =
+      high_product(half, std::round(-32.0 / 17 * 0x1p29)) + std::round(48.0 / 17 * 0x1p29);
+  for (int step = 0; step < 3; ++step)
+    inverse = high_product(inverse, high_product(half, inverse) * -1 + 0x1p29) * 4 + inverse;
+  inverse = (inverse * 2).with(Step::Minimum, INT32_MAX);
+
+  const Formula headroom = bit_widths(a.with(Step::Maximum, a * -1 - 1), 8) * -1 + 31;
+  const Formula quotient = high_product(a << headroom, inverse);
+  const auto [multiplier, shift] =
+      scale_from(x.scale() / (y.scale() * output.quantisation->scales[0]));
+  const Formula total = ((headroom + width) * -1 + (shift + 1)).with(Step::Maximum, -62);
+  const Formula steps = scaled_twice(quotient, quotient.number(multiplier), total);
+  // A divisor of zero saturates, as it does in floats.
+  const Formula saturated = a * 512;
+  const Formula bounded = b.with(Step::Less, 1).select(saturated, steps);
+  return as_output(bounded + output.quantisation->zero_points[0], output, clamp);
 }
 
 }  // namespace takt::tflite_layers

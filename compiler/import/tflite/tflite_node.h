@@ -45,7 +45,10 @@ Builder branch, loop;
 TensorId as_its_kernel_computes(LayerBuilder& layer, TensorId y);
 /// Of 8-bit values along the last axis.
 TensorId normalised_bytes(LayerBuilder& layer, TensorId x, const ValueFormat& output);
-/// SUM, which rescales 8-bit values with one rounding where the other kernels have two.
+/// DIV of uint8 values.
+TensorId byte_quotient(LayerBuilder& layer, TensorId dividend, TensorId divisor, op::Clamp clamp,
+                       const ValueFormat& output);
+/// SUM, whose kernels for int8 and uint8 rescale in different ways.
 Builder sum_along_axes;
 // tflite_custom.cpp
 Builder detection_postprocess;

@@ -61,6 +61,17 @@ Tensors binary(TfliteNode& node) {
   return {node.layer.add(operation, {node.inputs[0], node.inputs[1]})};
 }
 
+Tensors divide(TfliteNode& node) {
+  const auto has_bytes = [&](TensorId id) {
+    const Tensor& tensor = node.layer.tensor(id);
+    return tensor.type == ElementType::U8 && tensor.quantisation;
+  };
+  if (!has_bytes(node.inputs[0]) || !has_bytes(node.inputs[1]) || !node.output.quantisation)
+    return binary<Arithmetic::Divide, tfl::Div>(node);
+  return {byte_quotient(node.layer, node.inputs[0], node.inputs[1],
+                        clamp_of(node.options<tfl::Div>().activation()), node.output)};
+}
+
 template <Arithmetic kKind>
 Tensors reversed(TfliteNode& node) {
   return {node.layer.add(op::Binary{kKind}, {node.inputs[1], node.inputs[0]})};
@@ -249,7 +260,7 @@ std::vector<TfliteOperator> table() {
       {"ADD", ElementWise, binary<Arithmetic::Add, tfl::Add>},
       {"SUB", ElementWise, binary<Arithmetic::Subtract, tfl::Sub>},
       {"MUL", ElementWise, binary<Arithmetic::Multiply, tfl::Mul>},
-      {"DIV", ElementWise, binary<Arithmetic::Divide, tfl::Div>},
+      {"DIV", ElementWise, divide},
       {"MAXIMUM", ElementWise, binary<Arithmetic::Maximum>},
       {"MINIMUM", ElementWise, binary<Arithmetic::Minimum>},
       {"POW", ElementWise, binary<Arithmetic::Power>},

@@ -435,3 +435,29 @@
 - op: TOPK_V2
   in: [2x3, int32 scalar = 2]
   out: [2x2 = 0.75 -1 2.5 0.25, int32 2x2 = 2 1 0 2]
+# Near ties, where the order of a kernel's roundings shows. The int8 sums are the default kernel's.
+- op: FULLY_CONNECTED
+  in: [input int16 scale 1.37e-4 3x4 = 25586 10951 -12037 31037 -26279 24784 23410 2764 -30378 8217 -30034 18522, int8 scale 0.00311 1x4 = 127 -101 90 120, int32 scale 4.2607e-7 1 = 777]
+  options: {FullyConnected: {}}
+  tolerance: 0
+  out: [int16 scale 9.1e-4 3x1 = 2241 -1593 -2420]
+- op: SUM
+  in: [input int8 scale 0.0371 zero 5 3x3 = 20 -33 48 -1 -51 19 -37 41 15, int32 1 = 1]
+  options: {Reducer: {}}
+  tolerance: 0
+  out: [int8 scale 0.0742 zero 3 3 = 13 -21 5]
+- op: SUM
+  in: [input int8 scale 0.0371 zero -7 7x3 = 38 -34 2 -16 -33 49 34 46 -56 -13 53 -22 -20 6 -59 29 4 55 45 40 45, int32 1 = 1]
+  options: {Reducer: {}}
+  tolerance: 0
+  out: [int8 scale 0.2226 zero 3 7 = 8 7 11 10 -6 21 28]
+- op: SUM
+  in: [input uint8 scale 0.0371 zero 125 7x3 = 164 131 88 104 166 70 98 113 81 174 141 89 151 95 117 92 162 168 186 97 93, int32 1 = 1]
+  options: {Reducer: {}}
+  tolerance: 0
+  out: [uint8 scale 0.2 zero 130 7 = 132 123 114 136 128 139 130]
+- op: DIV
+  in: [input uint8 scale 0.04 zero 120 16 = 134 189 219 103 158 190 138 234 150 10 16 46 159 213 200 111, input uint8 scale 0.02 zero 77 16 = 109 29 157 93 237 45 109 237 109 237 205 237 118 228 104 41]
+  options: {Div: {}}
+  tolerance: 0
+  out: [uint8 scale 0.05 zero 128 16 = 145 71 177 86 137 41 150 156 165 101 96 110 166 153 247 138]
