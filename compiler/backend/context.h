@@ -62,6 +62,8 @@ class Context {
     ++storage_[tensor].reads_left;
     needs_dram_[tensor] = true;
   }
+  /// Unless it has a place already.
+  void place_in_dram(TensorId tensor) { needs_dram_[tensor] = true; }
   const Node* producer(TensorId tensor) const { return storage_[tensor].producer; }
   const std::vector<int>& readers(TensorId tensor) const { return readers_[tensor]; }
   bool is_output(TensorId tensor) const;
@@ -84,6 +86,7 @@ class Context {
   const View& relocate(StandIn& stand_in, const Shape& shape);
   /// Releases the scratch of one part of a node.
   void end_part() { scratch_.clear(); }
+  bool is_stand_in(TensorId tensor) const { return storage_[tensor].stand_in != 0; }
   /// Differs between any two tensors or stand-ins.
   std::string name_of_content(TensorId tensor) const;
 

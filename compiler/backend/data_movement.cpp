@@ -65,6 +65,23 @@ std::optional<View> without_repeats(const View& from, const Shape& to) {
   return from.slice(axis, 0, 1).reshaped(shape);
 }
 
+/// No transfer goes from the buffer to the buffer, so such a copy would occupy the vector unit. The
+/// store unit alone makes a large one several times as fast, if its result lies in DRAM.
+void spare_vector_unit(Context& context, const Node& copy) {
+  const auto is_stored_directly = [&](TensorId id) {
+    const View& view = context.view(id);
+    const View ordered = view.transposed(view.order());
+    const auto axes = merge_axes(ordered.shape, ordered.strides, ordered.strides);
+    return is_in_buffer(view) && !axes.empty() && axes.back().stride == size_of(view.type) &&
+           view.shape[view.order().back()] * size_of(view.type) >= context.hardware.bus_bytes;
+  };
+  const Tensor& output = context.graph[copy.outputs[0]];
+  if (element_count(output.shape) * size_of(output.type) >=
+          context.hardware.capacity(Unit::Vector, Role::Input) &&
+      std::ranges::all_of(copy.inputs, is_stored_directly))
+    context.place_in_dram(copy.outputs[0]);
+}
+
 void lower_reshape(Context& context, const Node& node) {
   const TensorId output = node.outputs[0];
   View from = context.view(node.inputs[0]);
@@ -75,6 +92,7 @@ void lower_reshape(Context& context, const Node& node) {
       fewer && only_weighs(context, output))
     return context.alias(output, node.inputs[0], *fewer);
 
+  spare_vector_unit(context, node);
   const View& to = context.view(output);
   if (const auto target = to.reshaped(from.shape)) return copy_on_alu(context, from, *target);
   const View between = context.temporary(from.shape, from.type);
@@ -83,6 +101,7 @@ void lower_reshape(Context& context, const Node& node) {
 }
 
 void lower_concat(Context& context, const Node& node, int axis) {
+  spare_vector_unit(context, node);
   const View& whole = context.view(node.outputs[0]);
   std::vector<Part> parts;
   Shape start(whole.rank());

@@ -146,6 +146,7 @@ TEST_CASE("Attention in blocks gives the bytes of whole layers") {
   CHECK(run["weighted"].start < run["scores"].end);
   CHECK(std::ranges::count(run.profile.layers, "softmax", &Layer::name) == 1);
   for (const LayerProfile& layer : run.profile.layers) {
+    if (layer.kind == "Add") CHECK(layer.unit == "conv");
     if (layer.kind == "Reshape" || layer.kind == "Transpose") CHECK(layer.instructions == 0);
   }
 }
@@ -159,11 +160,17 @@ TEST_CASE("Scores that are larger than the buffer never reach DRAM") {
   const std::int64_t scores = shape.heads * shape.tokens * shape.tokens;
   const DramActivity& tensors = profile.activity.tensors;
   CHECK(tensors.read_bytes + tensors.written_bytes < scores / 8);
+  CHECK(profile.dram_bytes < scores);  // with the weights and the code
 }
 
 TEST_CASE("The array shares a depthwise layer and sums its map") {
-  const auto [side, channels, kernel, stride] = GENERATE(
-      table<int, int, int, int>({{28, 72, 5, 1}, {30, 40, 5, 2}, {14, 200, 3, 1}, {7, 330, 5, 1}}));
+  const auto [side, channels, kernel, stride] =
+      GENERATE(table<int, int, int, int>({{28, 72, 5, 1},
+                                          {30, 40, 5, 2},
+                                          {14, 200, 3, 1},
+                                          {7, 330, 5, 1},
+                                          {28, 72, 3, 2},
+                                          {14, 136, 5, 2}}));
   CAPTURE(side, channels);
   Sketch net;
   const TensorId expanded = net.convolution(net.input({1, side, side, 8}), channels);
@@ -178,7 +185,8 @@ TEST_CASE("The array shares a depthwise layer and sums its map") {
   CHECK(run["depthwise"].unit == "vector");
   CHECK(run["mean"].unit == "conv");
   // The vector unit alone would take a cycle for each tap of each 64 channels.
-  if (channels == 72) CHECK(run["depthwise"].busy < side * side * kernel * kernel * channels / 64);
+  if (channels == 72 && stride == 1)
+    CHECK(run["depthwise"].busy < side * side * kernel * kernel * channels / 64);
 }
 
 TEST_CASE("Bytes are transposed several a cycle") {

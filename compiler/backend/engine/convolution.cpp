@@ -1,6 +1,8 @@
 #include <numeric>
 
 #include "compiler/backend/data_movement.h"
+#include "compiler/backend/engine/array_sum.h"
+#include "compiler/backend/engine/channel_pipeline.h"
 #include "compiler/backend/engine/layers.h"
 #include "compiler/backend/engine/neighbours.h"
 #include "compiler/backend/engine/numerics.h"
@@ -77,6 +79,49 @@ std::optional<WindowReader> window_reader(Context& context, TensorId tensor, op:
   }
 }
 
+std::optional<LinkedLayer> array_sum_of(Context& context, int pool, op::Layout layout) {
+  std::optional<EngineLayer> layer =
+      global_average_layer(context, context.graph.nodes[pool], layout);
+  if (!layer || !array_can_sum(context.hardware, *layer) || !has_dense_channels(layer->output))
+    return std::nullopt;
+  return LinkedLayer{std::move(*layer), pool};
+}
+
+/// Runs a convolution together with the WINDOW layer that alone reads it, or else emits nothing.
+bool run_with_reader(Context& context, const Node& node, op::Layout layout,
+                     std::span<const Unit> units, EngineLayer layer,
+                     const Destination& destination) {
+  const Epilogue& epilogue = *destination.epilogue;
+  const Hardware& hardware = context.hardware;
+  // Through the buffer, a large map is handed over in bands of rows.
+  const std::int64_t pixels = destination.view.shape[kRows] * destination.view.shape[kColumns];
+  const bool in_buffer = is_in_buffer(destination.view);
+  const bool in_bands = in_buffer && has_bands(hardware, pixels);
+  if (in_bands &&
+      pixels * hardware.engine(Unit::Vector).threads > half_of(hardware, Unit::Vector, Role::Input))
+    return false;
+  const std::optional<WindowReader> reader = window_reader(context, epilogue.chain_output, layout);
+  if (!reader) return false;
+  // Bands serve the layer after the reader too, unless that one waits for all of them.
+  const std::optional<int> pool = global_pool_of(context, reader->epilogue.chain_output);
+  if (in_bands && !pool) return false;
+  set_destination(layer, context, destination);
+  std::optional<Unit> unit;
+  if (in_buffer && !context.layouts[epilogue.chain_output].home &&
+      can_run_by_channels(hardware, layer, reader->linked.layer)) {
+    const std::optional<LinkedLayer> sum =
+        pool ? array_sum_of(context, *pool, layout) : std::nullopt;
+    unit = run_by_channels(context, units, layer, reader->linked, sum, array_cycles(context, node));
+    if (sum) context.set_computed(context.graph.nodes[*pool].outputs[0]);
+  }
+  if (!unit && !in_bands) unit = run_linked(context, units, layer, reader->linked);
+  if (!unit) return false;
+  context.set_computed(reader->epilogue.source);
+  finish_epilogue(context, epilogue, *unit);
+  finish_epilogue(context, reader->epilogue, Unit::Vector);
+  return true;
+}
+
 /// The outputs of a deconvolution that lie `phase` past a multiple of the stride are a plain
 /// convolution, with every `spacing`-th kernel position in reverse.
 struct Phase {
@@ -114,28 +159,18 @@ void lower_convolution(Context& context, const Node& node, const op::Convolution
   Destination destination = destination_of(context, node, units, arrange);
   const TensorId result = destination.epilogue->output(context.graph);
   layer.overlaps_neighbour =
-      units[0] == Unit::Vector || is_beside_vector_layer(context, node.inputs[0], result);
+      units[0] == Unit::Vector ||
+      is_beside_vector_layer(context, node.inputs[0], result,
+                             destination.view.size() / destination.view.shape[kChannels]);
+  layer.neighbour_is_busier = units[0] != Unit::Vector;
   if (units[0] == Unit::Vector && !destination.residual) {
     set_destination(layer, context, destination);
-    run_depthwise(context, std::move(layer), node.inputs[0], result);
+    run_depthwise(context, layer, node.inputs[0], result);
     return finish_epilogue(context, *destination.epilogue, Unit::Vector);
   }
-  // The link spares the way through DRAM. A tensor in the buffer takes it only if it has too few
-  // pixels to be handed over in bands, since the link hands over channels too.
-  const bool has_bands = destination.view.shape[kRows] * destination.view.shape[kColumns] >
-                         2 * context.hardware.engine(units[0]).taps;
   if (convolution.groups == 1 && !destination.drain_residual &&
-      !(has_bands && is_in_buffer(destination.view))) {
-    const Epilogue& epilogue = *destination.epilogue;
-    if (const auto reader = window_reader(context, epilogue.chain_output, convolution.layout)) {
-      set_destination(layer, context, destination);
-      if (const std::optional<Unit> unit = run_linked(context, units, layer, reader->linked)) {
-        context.set_computed(reader->epilogue.source);
-        finish_epilogue(context, epilogue, *unit);
-        return finish_epilogue(context, reader->epilogue, Unit::Vector);
-      }
-    }
-  }
+      run_with_reader(context, node, convolution.layout, units, layer, destination))
+    return;
   run_into(context, units, std::move(layer), std::move(destination));
 }
 

@@ -6,6 +6,7 @@
 
 #include "compiler/backend/bus_estimate.h"
 #include "compiler/backend/engine/dispatch.h"
+#include "compiler/backend/engine/neighbours.h"
 #include "compiler/backend/engine/numerics.h"
 #include "compiler/backend/lowering.h"
 #include "support/integer.h"
@@ -87,8 +88,7 @@ std::int64_t best_height(const Hardware& hardware, const Engine& engine, const V
 /// different axes, and an array can take them.
 bool transpose_on_array(Context& context, const View& from, const View& to) {
   const Hardware& hardware = context.hardware;
-  const Unit unit =
-      hardware.has(Unit::Mma) && hardware.config.mma.use != "never" ? Unit::Mma : Unit::Conv;
+  const Unit unit = main_array(hardware);
   const Engine& engine = hardware.engine(unit);
   const int rows = to.rank() - 1;
   const int columns = static_cast<int>(std::ranges::find(from.strides, 1) - from.strides.begin());

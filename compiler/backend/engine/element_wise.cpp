@@ -8,10 +8,14 @@
 #include "compiler/backend/engine/dispatch.h"
 #include "compiler/backend/engine/epilogue.h"
 #include "compiler/backend/engine/layers.h"
+#include "compiler/backend/engine/neighbours.h"
 #include "compiler/backend/engine/numerics.h"
 
 namespace takt {
 namespace {
+
+/// Elements. The ALU would add fewer in the time that an engine takes to start.
+constexpr std::int64_t kSmallestPart = 64;
 
 /// Views of one shape as pixels of consecutive channels, in the first one's order. Where they are
 /// dense, a pixel may fill the threads whatever their shape.
@@ -73,17 +77,36 @@ bool add_in_drain(Context& context, const Node& node) {
   Epilogue epilogue = no_epilogue(x);
   epilogue.addition = addition_to(context, static_cast<int>(&node - graph.nodes.data()), x);
   if (!epilogue.addition) return false;
-  const auto views = as_pixels({context.view(node.outputs[0]), context.view(x),
-                                context.view(epilogue.addition->other).broadcast(graph[x].shape)},
-                               hardware.engine(units[0]).threads);
-  if (!views) return false;
+  const AxisOrder order = context.view(node.outputs[0]).order();
+  const std::array views{
+      context.view(node.outputs[0]).transposed(order), context.view(x).transposed(order),
+      context.view(epilogue.addition->other).broadcast(graph[x].shape).transposed(order)};
+  const auto pixels_of = [&](const Shape& start, const Shape& counts) {
+    return as_pixels(
+        {views[0].box(start, counts), views[1].box(start, counts), views[2].box(start, counts)},
+        hardware.engine(units[0]).threads);
+  };
+  // A mask that repeats along an outer axis is added to one part after another.
+  Shape part = views[0].shape;
+  for (std::size_t axis = 0; !pixels_of(Shape(part.size()), part); ++axis) {
+    part[axis] = 1;
+    if (element_count(part) < kSmallestPart) return false;
+  }
   EngineLayer layer = passing_through(context, Reduction::Weighted, graph[x]);
-  layer.output = (*views)[0];
-  layer.input = (*views)[1];
-  layer.residual = (*views)[2];
-  layer.groups = layer.input.shape[kChannels];
   set_epilogue(layer, context, epilogue);
-  run_on_engine(context, units, std::move(layer));
+  layer.is_part = part != views[0].shape;
+  if (layer.is_part) {
+    layer.weights_name = "weights of " + layer.table_name;
+    layer.parameters_name = "records of " + layer.table_name;
+  }
+  for_each_box(views[0].shape, part, [&](const Shape& start, const Shape& counts) {
+    const std::vector<View> pixels = *pixels_of(start, counts);
+    layer.output = pixels[0];
+    layer.input = pixels[1];
+    layer.residual = pixels[2];
+    layer.groups = layer.input.shape[kChannels];
+    run_on_engine(context, units, layer);
+  });
   return true;
 }
 
@@ -119,7 +142,9 @@ bool scale_channels(Context& context, const Node& node) {
                     .parameters = same_record({0, byte_product_scale(graph, node)})};
   layer.settings.weight_type = code(graph[factor].type);
   layer.settings.weight_zero = graph[factor].zero_point();
-  layer.overlaps_neighbour = config.buffer_memory > 0;
+  layer.same_record_for_all_channels = true;
+  layer.overlaps_neighbour =
+      config.buffer_memory > 0 && has_bands(context.hardware, input->shape[kRows]);
   for (std::int64_t frame = 0; frame < frames; ++frame) {
     layer.input = input->slice(kBatch, frame, 1);
     layer.output = output->slice(kBatch, frame, 1);

@@ -50,6 +50,7 @@ struct EngineLayer {
   std::optional<View> computed_weights;
   /// Writes an output channel's record. Never called for timing only.
   std::function<void(std::int64_t channel, std::uint8_t* to)> parameters;
+  bool same_record_for_all_channels = false;
 
   /// Layers that give the same name to their weights, or to their records, share them in DRAM and
   /// on chip. Empty for a layer's own.
@@ -66,6 +67,9 @@ struct EngineLayer {
 
   /// A layer beside it runs on the other kind of engine, and can overlap it band by band of rows.
   bool overlaps_neighbour = false;
+  bool neighbour_is_busier = false;  // as a depthwise layer is, beside a convolution
+  /// It is one of several parts of a layer, whose first loads and last stores overlap each other.
+  bool is_part = false;
 
   bool weighs() const { return settings.reduction == code(Reduction::Weighted); }
   bool has_parameters() const { return settings.reduction != code(Reduction::Maximum); }

@@ -17,6 +17,10 @@ void lower_pool(Context& context, const Node& node, const op::Pool& pool);
 /// other reduction, or if WINDOW cannot take it.
 bool lower_spatial_mean(Context& context, const Node& node, const op::Reduce& reduce);
 
+/// The WINDOW layer of a node that reduces maps of this layout to one pixel, if it averages them.
+std::optional<EngineLayer> global_average_layer(Context& context, const Node& node,
+                                                op::Layout layout);
+
 /// An element-wise layer on quantised bytes. Returns false, and emits nothing, if no engine can
 /// take it.
 bool lower_bytes_on_engine(Context& context, const Node& node);

@@ -154,11 +154,16 @@ class MatMulLowering {
       layer.computed_weights = matrix.reshaped({depth(), shape_.back()});
       layer.weights_name = context_.name_of_content(node_.inputs[1]) + " " + shape_text(b_start);
       layer.parameters_name = fmt::format("records of {}", output_);
+      layer.is_part = matrix.size() < matrices_.size() || context_.is_stand_in(output_);
     }
     if (hybrid_) return run_hybrid(context_, node_, units, std::move(layer), matmul_.clamp);
+    // Weights that do not stay on chip would be read again for every band.
+    const bool weights_stay =
+        matrix.size() <= context_.hardware.capacity(units.back(), Role::Weights);
     layer.overlaps_neighbour =
-        b_.constant &&
-        is_beside_vector_layer(context_, node_.inputs[0], destination.epilogue->output(graph));
+        b_.constant && weights_stay &&
+        is_beside_vector_layer(context_, node_.inputs[0], destination.epilogue->output(graph),
+                               rows.size() / depth());
     run_into(context_, units, std::move(layer), std::move(destination));
   }
 

@@ -30,19 +30,13 @@ void add_readers(const Context& context, TensorId tensor, std::vector<const Node
   }
 }
 
-double array_cycles(const Context& context, const Engine& engine, const Node& node) {
-  const Graph& graph = context.graph;
-  if (!is_one_of<op::Convolution, op::MatMul>(node.operation) || runs_on_vector_unit(context, node))
-    return 0;
-  const std::int64_t results = element_count(graph[node.outputs[0]].shape);
-  if (results == 0) return 0;
-  const std::int64_t steps = ceil_div(mac_count(graph, node) / results, engine.taps);
-  const std::int64_t channels = graph[node.inputs[1]].shape.back();
-  // A narrow layer takes several pixels at once.
-  const std::int64_t lanes =
-      2 * channels > engine.threads ? round_up(channels, engine.threads) : 2 * channels;
-  return std::max(static_cast<double>(results / channels * lanes * steps) / engine.threads,
-                  static_cast<double>(results) / engine.requantisers);
+bool is_global_pool(const Graph& graph, const Node& node) {
+  const Shape& shape = graph[node.outputs[0]].shape;
+  if (shape.size() != 4) return false;
+  if (const auto* pool = std::get_if<op::Pool>(&node.operation))
+    return shape[2] * shape[pool->layout == op::Layout::Nchw ? 3 : 1] == 1;
+  const auto* reduce = std::get_if<op::Reduce>(&node.operation);
+  return reduce != nullptr && reduce->axes.size() == 2;
 }
 
 }  // namespace
@@ -80,21 +74,62 @@ bool runs_on_vector_unit(const Context& context, const Node& node) {
          is_gate(context.graph, node);
 }
 
-bool is_beside_vector_layer(const Context& context, TensorId input, TensorId output) {
-  std::vector<const Node*> beside{writer_of(context, input)};
-  add_readers(context, output, beside);
-  return std::ranges::any_of(beside, [&](const Node* node) {
-    return node != nullptr && runs_on_vector_unit(context, *node);
-  });
+bool has_bands(const Hardware& hardware, std::int64_t pixels) {
+  return pixels > 2 * hardware.engine(main_array(hardware)).taps;
 }
 
-double array_cycles_beside(const Context& context, const Engine& engine, TensorId input,
-                           TensorId output) {
+bool is_beside_vector_layer(const Context& context, TensorId input, TensorId output,
+                            std::int64_t pixels) {
+  std::vector<const Node*> beside;
+  add_readers(context, output, beside);
+  if (has_bands(context.hardware, pixels)) beside.push_back(writer_of(context, input));
+  return (pixels == 1 || has_bands(context.hardware, pixels)) &&
+         std::ranges::any_of(beside, [&](const Node* node) {
+           return node != nullptr && runs_on_vector_unit(context, *node);
+         });
+}
+
+std::optional<int> global_pool_of(const Context& context, TensorId tensor) {
+  for (const int n : context.readers(tensor)) {
+    if (is_global_pool(context.graph, context.graph.nodes[n])) return n;
+  }
+  return std::nullopt;
+}
+
+Unit main_array(const Hardware& hardware) {
+  const auto macs = [&](Unit unit) {
+    return hardware.engine(unit).threads * hardware.engine(unit).taps;
+  };
+  const std::string& use = hardware.config.mma.use;
+  const bool prefers_mma =
+      use == "always" || (use != "never" && macs(Unit::Mma) > macs(Unit::Conv));
+  return hardware.has(Unit::Mma) && prefers_mma ? Unit::Mma : Unit::Conv;
+}
+
+double array_cycles(const Context& context, const Node& node) {
+  const Graph& graph = context.graph;
+  const Engine& engine = context.hardware.engine(main_array(context.hardware));
+  // It sums a pixel a cycle.
+  if (is_global_pool(graph, node))
+    return static_cast<double>(element_count(graph[node.inputs[0]].shape)) / engine.threads;
+  if (!is_one_of<op::Convolution, op::MatMul>(node.operation) || runs_on_vector_unit(context, node))
+    return 0;
+  const std::int64_t results = element_count(graph[node.outputs[0]].shape);
+  if (results == 0) return 0;
+  const std::int64_t steps = ceil_div(mac_count(graph, node) / results, engine.taps);
+  const std::int64_t channels = graph[node.inputs[1]].shape.back();
+  // A narrow layer takes several pixels at once.
+  const std::int64_t lanes =
+      2 * channels > engine.threads ? round_up(channels, engine.threads) : 2 * channels;
+  return std::max(static_cast<double>(results / channels * lanes * steps) / engine.threads,
+                  static_cast<double>(results) / engine.requantisers);
+}
+
+double array_cycles_beside(const Context& context, TensorId input, TensorId output) {
   std::vector<const Node*> beside{writer_of(context, input)};
   add_readers(context, output, beside);
   double cycles = 0;
-  for (const Node* node : beside)
-    cycles += node != nullptr ? array_cycles(context, engine, *node) : 0;
+  for (const Node* node : beside) cycles += node != nullptr ? array_cycles(context, *node) : 0;
   return cycles;
 }
 

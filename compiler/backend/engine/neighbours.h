@@ -14,11 +14,21 @@ bool runs_per_lane(const Context& context, const Node& node, std::int64_t groups
 const Node* writer_of(const Context& context, TensorId tensor);
 bool runs_on_vector_unit(const Context& context, const Node& node);
 
-/// Whether the processor has a buffer, and the vector unit makes `input` or reads `output`.
-bool is_beside_vector_layer(const Context& context, TensorId input, TensorId output);
+/// Whether so many pixels, cut into bands, would still keep the array full.
+bool has_bands(const Hardware& hardware, std::int64_t pixels);
+/// Whether an array's layer of so many pixels can overlap the vector unit, which makes `input` or
+/// reads `output`. That takes a buffer. A single pixel is handed on by channels.
+bool is_beside_vector_layer(const Context& context, TensorId input, TensorId output,
+                            std::int64_t pixels);
 
-/// Roughly how long `engine` takes for the products that make `input` and that read `output`.
-double array_cycles_beside(const Context& context, const Engine& engine, TensorId input,
-                           TensorId output);
+/// The first node that reduces the tensor's maps to one pixel.
+std::optional<int> global_pool_of(const Context& context, TensorId tensor);
+
+/// The larger of the arrays that layers may use. The processor may lack it.
+Unit main_array(const Hardware& hardware);
+/// Roughly how long that array takes for a layer; 0 for one that it does not run.
+double array_cycles(const Context& context, const Node& node);
+/// The same for the layers that make `input` and that read `output`.
+double array_cycles_beside(const Context& context, TensorId input, TensorId output);
 
 }  // namespace takt

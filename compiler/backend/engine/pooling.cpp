@@ -5,6 +5,7 @@
 #include "compiler/backend/engine/dispatch.h"
 #include "compiler/backend/engine/layers.h"
 #include "compiler/backend/engine/maximum_by_products.h"
+#include "compiler/backend/engine/neighbours.h"
 #include "compiler/backend/engine/numerics.h"
 #include "support/error.h"
 
@@ -41,9 +42,60 @@ EngineLayer pool_layer(Context& context, const Node& node, const AxisOrder& to_n
           context.view(node.outputs[0]).transposed(to_nhwc), window};
 }
 
+/// A layer for each stretch of rows and of columns, as the divisor is a constant of an instruction.
+std::vector<EngineLayer> average_layers(Context& context, const Node& node, const op::Pool& pool) {
+  const EngineLayer whole = pool_layer(context, node, channels_last(pool.layout), pool.window);
+  std::vector<EngineLayer> layers;
+  for (const Stretch& rows :
+       equal_count_stretches(pool, 0, whole.input.shape[kRows], whole.output.shape[kRows])) {
+    for (const Stretch& columns : equal_count_stretches(pool, 1, whole.input.shape[kColumns],
+                                                        whole.output.shape[kColumns])) {
+      EngineLayer& layer = layers.emplace_back(whole);
+      layer.output = whole.output.slice(kRows, rows.start, rows.outputs)
+                         .slice(kColumns, columns.start, columns.outputs);
+      layer.window.pad_before[0] -= rows.start * pool.window.stride[0];
+      layer.window.pad_before[1] -= columns.start * pool.window.stride[1];
+      set_average_numerics(layer, context.graph[node.inputs[0]], context.graph[node.outputs[0]],
+                           pool.clamp,
+                           std::max<std::int64_t>(rows.positions * columns.positions, 1), true,
+                           context.engine_rounding());
+    }
+  }
+  return layers;
+}
+
+bool window_sums(const Context& context, const Node& node) {
+  const ElementType type = context.graph[node.inputs[0]].type;
+  return vector_takes(context.hardware, type) && context.hardware.config.vector.sums &&
+         context.graph[node.outputs[0]].type == type;
+}
+
+/// The permutation that makes NHWC of a mean over rows and columns; nothing for other reductions.
+std::optional<AxisOrder> spatial_order(const Tensor& input, const op::Reduce& reduce) {
+  const std::vector<int>& axes = reduce.axes;
+  if (reduce.kind != op::Reduce::Kind::Mean || input.shape.size() != 4 || axes.size() != 2 ||
+      axes[0] == 0)
+    return std::nullopt;
+  return AxisOrder{0, axes[0], axes[1], kRows + kColumns + kChannels - axes[0] - axes[1]};
+}
+
+EngineLayer mean_layer(Context& context, const Node& node, const AxisOrder& to_nhwc) {
+  const Tensor& input = context.graph[node.inputs[0]];
+  const op::Pair kernel{input.shape[to_nhwc[kRows]], input.shape[to_nhwc[kColumns]]};
+  EngineLayer layer = pool_layer(context, node, to_nhwc, {.kernel = kernel});
+  set_average_numerics(layer, input, context.graph[node.outputs[0]], {}, kernel[0] * kernel[1],
+                       false, context.engine_rounding());
+  return layer;
+}
+
 void run_sum(Context& context, const Node& node, EngineLayer layer) {
-  if (!sum_on_array(context, node, layer))
-    run_on_engine(context, std::array{Unit::Vector}, std::move(layer));
+  const Node* writer = writer_of(context, node.inputs[0]);
+  const bool array_is_idle = writer != nullptr && runs_on_vector_unit(context, *writer);
+  if (array_can_sum(context.hardware, layer) &&
+      array_sums_sooner(context.hardware, layer, array_is_idle))
+    return sum_on_array(context.emitter, layer, array_is_idle);
+  layer.same_record_for_all_channels = true;
+  run_on_engine(context, std::array{Unit::Vector}, std::move(layer));
 }
 
 }  // namespace
@@ -59,7 +111,6 @@ EngineLayer maximum_layer(Context& context, const Node& node, const op::Pool& po
 void lower_pool(Context& context, const Node& node, const op::Pool& pool) {
   const Config& config = context.hardware.config;
   const Tensor& input = context.graph[node.inputs[0]];
-  const Tensor& output = context.graph[node.outputs[0]];
   const bool maximum = pool.kind == op::Pool::Kind::Maximum;
   if (maximum && !config.vector.enabled && input.type == ElementType::I8)
     return run_maximum_by_products(context, maximum_layer(context, node, pool));
@@ -68,43 +119,29 @@ void lower_pool(Context& context, const Node& node, const op::Pool& pool) {
     run_on_engine(context, units, maximum_layer(context, node, pool));
     return;
   }
-  const EngineLayer whole = pool_layer(context, node, channels_last(pool.layout), pool.window);
   if (!config.vector.sums) refuse("the vector unit only finds maxima; set vector.sums=true");
-  // The divisor is a constant of an instruction, so each border has instructions of its own.
-  for (const Stretch& rows :
-       equal_count_stretches(pool, 0, whole.input.shape[kRows], whole.output.shape[kRows])) {
-    for (const Stretch& columns : equal_count_stretches(pool, 1, whole.input.shape[kColumns],
-                                                        whole.output.shape[kColumns])) {
-      EngineLayer layer = whole;
-      layer.output = whole.output.slice(kRows, rows.start, rows.outputs)
-                         .slice(kColumns, columns.start, columns.outputs);
-      layer.window.pad_before[0] -= rows.start * pool.window.stride[0];
-      layer.window.pad_before[1] -= columns.start * pool.window.stride[1];
-      set_average_numerics(layer, input, output, pool.clamp,
-                           std::max<std::int64_t>(rows.positions * columns.positions, 1), true,
-                           context.engine_rounding());
-      run_sum(context, node, std::move(layer));
-    }
-  }
+  for (EngineLayer& layer : average_layers(context, node, pool))
+    run_sum(context, node, std::move(layer));
 }
 
 bool lower_spatial_mean(Context& context, const Node& node, const op::Reduce& reduce) {
-  const Hardware& hardware = context.hardware;
-  const Tensor& input = context.graph[node.inputs[0]];
-  const Tensor& output = context.graph[node.outputs[0]];
-  if (reduce.kind != op::Reduce::Kind::Mean || input.shape.size() != 4 || reduce.axes.size() != 2 ||
-      reduce.axes[0] == 0 || !hardware.has(Unit::Vector) || !hardware.config.vector.sums ||
-      hardware.engine(Unit::Vector).format.input != input.type || output.type != input.type) {
-    return false;
-  }
-  const int channels = kRows + kColumns + kChannels - reduce.axes[0] - reduce.axes[1];
-  const op::Pair kernel{input.shape[reduce.axes[0]], input.shape[reduce.axes[1]]};
-  EngineLayer layer =
-      pool_layer(context, node, {0, reduce.axes[0], reduce.axes[1], channels}, {.kernel = kernel});
-  set_average_numerics(layer, input, output, {}, kernel[0] * kernel[1], false,
-                       context.engine_rounding());
-  run_sum(context, node, std::move(layer));
+  const std::optional<AxisOrder> order = spatial_order(context.graph[node.inputs[0]], reduce);
+  if (!order || !window_sums(context, node)) return false;
+  run_sum(context, node, mean_layer(context, node, *order));
   return true;
+}
+
+std::optional<EngineLayer> global_average_layer(Context& context, const Node& node,
+                                                op::Layout layout) {
+  if (!window_sums(context, node)) return std::nullopt;
+  const auto* pool = std::get_if<op::Pool>(&node.operation);
+  if (pool != nullptr && pool->kind == op::Pool::Kind::Average && pool->layout == layout)
+    return average_layers(context, node, *pool).front();
+  const auto* reduce = std::get_if<op::Reduce>(&node.operation);
+  if (reduce == nullptr ||
+      spatial_order(context.graph[node.inputs[0]], *reduce) != channels_last(layout))
+    return std::nullopt;
+  return mean_layer(context, node, channels_last(layout));
 }
 
 }  // namespace takt

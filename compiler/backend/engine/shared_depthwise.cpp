@@ -1,77 +1,29 @@
 #include "compiler/backend/engine/shared_depthwise.h"
 
 #include <algorithm>
+#include <cmath>
 
-#include "compiler/backend/bus_estimate.h"
+#include "compiler/backend/engine/array_depthwise.h"
 #include "compiler/backend/engine/dispatch.h"
 #include "compiler/backend/engine/neighbours.h"
-#include "compiler/backend/engine/pixel_folding.h"
 #include "compiler/backend/engine/tile_costs.h"
 
 namespace takt {
 namespace {
 
 /// Estimates are rough, and sharing makes a program longer, so it must save this share.
-constexpr double kLeastSaving = 0.08;
-/// The pipeline, the last drain and the transfers' starts, for each slice of channels.
-constexpr double kSliceCycles = 150;
-/// Narrower slices would cross the link at a small fraction of its width.
-constexpr std::int64_t kNarrowestSlice = 8;
+constexpr double kLeastSaving = 0.04;
+/// Rows that two bands share, and runs that leave a part of the link empty.
+constexpr double kLinkOverhead = 1.2;
 
-/// The array takes `rows` rows, in slices of `channels`. Its threads hold `fold` neighbouring
-/// pixels of a slice, and its weights are zero between different channels.
+double as_real(std::int64_t count) { return static_cast<double>(count); }
+
+/// The array takes the last `channels` of all rows, and the last `rows` of the other channels.
 struct Share {
-  std::int64_t rows = 0, channels = 0, fold = 1;
+  std::int64_t channels = 0, rows = 0;
+  ArraySlicing of_channels, of_rows;
+  double cycles = INFINITY, vector_cycles = 0;
 };
-
-bool array_can_share(const Hardware& hardware, const EngineLayer& layer) {
-  const Engine& array = hardware.engine(Unit::Conv);
-  return hardware.has(Unit::Conv) && array.format.input == ElementType::I8 &&
-         layer.input.type == ElementType::I8 && size_of(layer.output.type) == 1 &&
-         (array.has_table || !layer.table) && layer.window.dilation[1] == 1 &&
-         (array.chain_length == 0 || (layer.settings.weight_zero == 0 &&
-                                      layer.settings.weight_type == code(ElementType::I8))) &&
-         is_in_buffer(layer.input) && is_in_buffer(layer.output);
-}
-
-Share best_share(const Hardware& hardware, const EngineLayer& layer, double array_busy) {
-  const std::optional<Tiling> tiling = choose_tiling(hardware, Unit::Vector, layer);
-  if (!tiling) return {};
-  const TileCost alone = TileCosts(hardware, Unit::Vector, layer).chosen(*tiling);
-  const Engine& array = hardware.engine(Unit::Conv);
-  const BusEstimate bus(hardware);
-  const Shape& shape = layer.output.shape;
-  const auto real = [](std::int64_t n) { return static_cast<double>(n); };
-  // The neighbours write the input and read the output over the same link.
-  const double link_alone = bus.cycles(alone.inputs + alone.outputs);
-
-  Share best;
-  double least = (1 - kLeastSaving) * std::max(alone.compute, array_busy);
-  for (std::int64_t channels = kNarrowestSlice; channels <= array.taps; channels *= 2) {
-    std::int64_t fold = array.threads / channels;
-    while (fold > 1 && shape[kColumns] % fold != 0) --fold;
-    if (fold == 0) break;
-    const double slices = real(shape[kBatch] * ceil_div(shape[kChannels], channels));
-    const std::int64_t steps = folded_steps(array, layer.window, channels, fold);
-    const double weights = bus.occupancy(1, steps * array.taps * array.threads);
-    for (std::int64_t rows = 1; rows < shape[kRows]; ++rows) {
-      const double left = 1 - real(rows) / real(shape[kRows]);
-      const std::int64_t pixels = std::max<std::int64_t>(rows * shape[kColumns] / fold, array.taps);
-      const std::int64_t runs = input_extent(layer.window, 0, rows, layer.window.kernel[0]) *
-                                    layer.input.shape[kColumns] +
-                                rows * shape[kColumns];
-      const double cycles =
-          std::max({left * alone.compute,
-                    array_busy + slices * (std::max({real(steps * pixels), weights, real(runs)}) +
-                                           kSliceCycles),
-                    (1 + left) * link_alone + slices * real(runs)});
-      if (cycles >= least) continue;
-      least = cycles;
-      best = {rows, channels, fold};
-    }
-  }
-  return best;
-}
 
 EngineLayer rows_of(EngineLayer layer, std::int64_t first, std::int64_t count) {
   layer.output = layer.output.slice(kRows, first, count);
@@ -79,42 +31,85 @@ EngineLayer rows_of(EngineLayer layer, std::int64_t first, std::int64_t count) {
   return layer;
 }
 
-/// Some channels of a WINDOW layer, as a grouped convolution.
-EngineLayer channels_of(EngineLayer layer, std::int64_t first, std::int64_t count) {
-  layer.input = layer.input.slice(kChannels, first, count);
-  layer.output = layer.output.slice(kChannels, first, count);
-  layer.groups = count;
-  layer.weights = [first, own = layer.weights](Tap tap, std::int64_t channel, std::int64_t channels,
-                                               std::uint8_t* to) {
-    own(tap, first + channel, channels, to);
-  };
-  layer.parameters = [first, own = layer.parameters](std::int64_t channel, std::uint8_t* to) {
-    own(first + channel, to);
-  };
-  return layer;
+/// Adds the rows that make both units finish together.
+Share with_rows(const Hardware& hardware, const EngineLayer& whole, Share share,
+                double array_busy) {
+  const EngineLayer layer = channels_of(whole, 0, whole.output.shape[kChannels] - share.channels);
+  const std::optional<Tiling> tiling = choose_tiling(hardware, Unit::Vector, layer);
+  if (!tiling) return share;
+  const double alone = TileCosts(hardware, Unit::Vector, layer).chosen(*tiling).compute;
+  const Shape& shape = layer.output.shape;
+  // The neighbours write the input and read the output over the same link.
+  const double link_alone =
+      kLinkOverhead * as_real(whole.input.size() + whole.output.size()) / hardware.bus_bytes;
+  const double link_busy = link_alone + (share.channels > 0 ? share.of_channels.link_cycles : 0);
+  if (share.channels > 0) array_busy += share.of_channels.cycles_for(share.channels);
+  share.cycles = std::max(share.vector_cycles = alone, array_busy);
+  double least = (1 - kLeastSaving) * share.cycles;
+  for (std::int64_t rows = 1; rows < shape[kRows] && array_busy < least; ++rows) {
+    const double left = 1 - as_real(rows) / as_real(shape[kRows]);
+    for (const ArraySlicing& slicing : slicings_of(hardware, layer, rows)) {
+      const double slices = as_real(ceil_div(shape[kChannels], slicing.channels));
+      const double cycles =
+          std::max({left * alone, array_busy + slices * slicing.cycles,
+                    link_busy + left * link_alone + slices * slicing.link_cycles});
+      if (cycles >= least) continue;
+      share = {share.channels, rows, share.of_channels, slicing, least = cycles, left * alone};
+    }
+  }
+  return share;
+}
+
+Share best_share(const Hardware& hardware, const EngineLayer& layer, double array_busy) {
+  const Share by_rows = with_rows(hardware, layer, {}, array_busy);
+  const std::int64_t channels = layer.output.shape[kChannels];
+  const std::int64_t lanes = hardware.engine(Unit::Vector).threads, odd = channels % lanes;
+  if (odd == 0 || odd == channels || 2 * odd > lanes) return by_rows;
+  const ArraySlicing slicing =
+      std::ranges::min(slicings_of(hardware, layer, layer.output.shape[kRows]), {},
+                       [&](const ArraySlicing& each) { return each.cycles_for(odd); });
+  const Share both =
+      with_rows(hardware, layer, {.channels = odd, .of_channels = slicing}, array_busy);
+  return both.cycles < by_rows.cycles ? both : by_rows;
+}
+
+void run_in_slices(Context& context, const EngineLayer& layer, const ArraySlicing& slicing) {
+  const std::int64_t channels = layer.output.shape[kChannels];
+  for (std::int64_t first = 0; first < channels; first += slicing.channels) {
+    run_slice_on_array(context,
+                       channels_of(layer, first, std::min(slicing.channels, channels - first)),
+                       slicing.fold);
+  }
 }
 
 }  // namespace
 
-void run_depthwise(Context& context, EngineLayer layer, TensorId input, TensorId output) {
+void run_depthwise(Context& context, const EngineLayer& layer, TensorId input, TensorId output) {
   const Hardware& hardware = context.hardware;
-  const Engine& array = hardware.engine(Unit::Conv);
-  const Share share =
-      array_can_share(hardware, layer)
-          ? best_share(hardware, layer, array_cycles_beside(context, array, input, output))
-          : Share{};
-  const std::int64_t kept = layer.output.shape[kRows] - share.rows;
-  const std::int64_t channels = layer.output.shape[kChannels];
-  run_on_engine(context, std::array{Unit::Vector}, rows_of(layer, 0, kept));
-  if (share.rows == 0) return;
-  context.emitter.set_main_unit(Unit::Vector);
-  layer = rows_of(std::move(layer), kept, share.rows);
-  layer.overlaps_neighbour = false;
-  for (std::int64_t first = 0; first < channels; first += share.channels) {
-    EngineLayer slice = with_joined_groups(
-        channels_of(layer, first, std::min(share.channels, channels - first)), array.threads);
-    run_on_engine(context, std::array{Unit::Conv}, folded_by(std::move(slice), share.fold));
+  const Share share = array_can_share(hardware, layer)
+                          ? best_share(hardware, layer, array_cycles_beside(context, input, output))
+                          : Share{};
+  const std::int64_t rows = layer.output.shape[kRows] - share.rows;
+  const std::int64_t channels = layer.output.shape[kChannels] - share.channels;
+  const EngineLayer kept = channels_of(layer, 0, channels);
+  const auto run_on_vector_unit = [&](std::int64_t first, std::int64_t end) {
+    if (first < end)
+      run_on_engine(context, std::array{Unit::Vector}, rows_of(kept, first, end - first));
+  };
+  // Results of different channels interleave in memory, so their stores keep the order in which
+  // they are emitted. The array's come after the rows that the vector unit has done by then.
+  std::int64_t early_rows = rows;
+  if (share.channels > 0) {
+    const Node* writer = writer_of(context, input);
+    const double done = (writer != nullptr ? array_cycles(context, *writer) : 0) +
+                        share.of_channels.cycles_for(share.channels) / 2;
+    early_rows =
+        static_cast<std::int64_t>(std::min(done / share.vector_cycles, 1.0) * as_real(rows));
   }
+  run_on_vector_unit(0, early_rows);
+  run_in_slices(context, channels_of(layer, channels, share.channels), share.of_channels);
+  run_on_vector_unit(early_rows, rows);
+  if (share.rows > 0) run_in_slices(context, rows_of(kept, rows, share.rows), share.of_rows);
 }
 
 }  // namespace takt

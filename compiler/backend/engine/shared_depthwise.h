@@ -1,5 +1,5 @@
 // A depthwise layer takes the vector unit far longer than the layers beside it take the array. So
-// the array, which would wait, computes its last rows.
+// the array, which would wait, computes a part of it.
 #pragma once
 
 #include "compiler/backend/context.h"
@@ -7,7 +7,8 @@
 
 namespace takt {
 
-/// Runs a WINDOW layer with weights, which reads `input` and whose drain writes `output`.
-void run_depthwise(Context& context, EngineLayer layer, TensorId input, TensorId output);
+/// Runs a WINDOW layer that reads `input`, and whose drain writes `output`. The array may take its
+/// last rows, and the channels that would leave most lanes idle.
+void run_depthwise(Context& context, const EngineLayer& layer, TensorId input, TensorId output);
 
 }  // namespace takt

@@ -312,6 +312,11 @@ std::array<TileCost, 2> TileCosts::of(const Tiling& tile,
                           (outer - 1) * std::max(busy / outer, bus_.cycles(later_pass));
     const bool in_bands = layer_.groups == 1 && (!channels_outermost || counts.channel_tiles == 1);
     const double bands = in_bands ? real(shape[kBatch] * shape[kRows]) / real(tile.rows) : 1;
+    // A single pixel is handed on by channels.
+    const double handed = layer_.output.size() == channels_ ? counts.channel_tiles : bands;
+    const double exposed_share = layer_.overlaps_neighbour
+                                     ? (layer_.neighbour_is_busier ? 1 : kBandWeight) / handed
+                                     : (layer_.is_part ? 0 : kLoneBandWeight / bands);
     return TileCost{
         .channels_outermost = channels_outermost,
         .compute = groups * compute,
@@ -323,12 +328,13 @@ std::array<TileCost, 2> TileCosts::of(const Tiling& tile,
         .steady = groups * (overlapped(busy, transfers) +
                             kFirstPassExposed * (phased - std::max(busy, transfers))),
         .first_load =
-            inputs.cycles + weights.cycles * (weights.slots > 1 ? kFirstWeightsExposed : 1),
-        .last_store = outputs.cycles,
+            layer_.is_part && weights.slots > 1
+                ? 0
+                : inputs.cycles + weights.cycles * (weights.slots > 1 ? kFirstWeightsExposed : 1),
+        .last_store = layer_.is_part ? 0 : outputs.cycles,
         .fewest_slots = std::ranges::min(operands, {}, &Operand::slots).slots,
         .bands = bands,
-        .band =
-            (layer_.overlaps_neighbour ? kBandWeight : kLoneBandWeight) * groups * compute / bands};
+        .band = groups * compute * exposed_share};
   };
   return {cost(false), cost(true)};
 }

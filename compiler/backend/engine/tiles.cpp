@@ -7,11 +7,15 @@
 #include <utility>
 #include "compiler/backend/engine/pixel_folding.h"
 #include "compiler/backend/engine/weight_packing.h"
+#include "isa/instructions/latency.h"
 #include "isa/instructions/packed_weights.h"
 #include "support/integer.h"
 
 namespace takt {
 namespace {
+
+/// What an engine waits between two instructions, and a little for the longer program.
+constexpr Cycle kCyclesBetweenInstructions = 16;
 
 /// Part of an axis.
 struct Span {
@@ -174,6 +178,9 @@ class TileEmitter {
       dot.output_row_stride = field(pixel_bytes * counts[kColumns]);
       if (fold_ > 1 && dot.x_limit > 0) {
         emit_folded(dot, part);
+      } else if (engine_.per_lane && instructions == 1 && dot.y_limit > 0 &&
+                 !is_float(layer_.input.type)) {
+        emit_without_padded_rows(dot, part);
       } else {
         emitter_.emit(engine_.per_lane ? Opcode::Window : Opcode::Dot, unit_, dot);
       }
@@ -230,6 +237,42 @@ class TileEmitter {
     emit(0, begin, 1);
     emit(begin, end - begin, fold_);
     emit(end, tile.columns - end, 1);
+  }
+
+  /// Padding adds nothing to an integer WINDOW. So a row at the top or the bottom takes an
+  /// instruction of its own, with a shorter kernel, where that saves more than it costs.
+  void emit_without_padded_rows(Dot dot, const Tiling& tile) {
+    const auto rows_of = [&](std::int32_t first, std::int32_t count) {
+      Dot part = dot;
+      part.y_start += first * dot.y_step;
+      part.output += first * dot.output_row_stride;
+      const std::int32_t step = std::max(dot.kernel_row_step, 1);
+      const std::int32_t last_start = part.y_start + (count - 1) * dot.y_step;
+      const auto above = field(std::clamp<std::int64_t>(ceil_div(std::max(-last_start, 0), step), 0,
+                                                        dot.kernel_rows - 1));
+      Tiling loops = tile;
+      loops.rows = count;
+      loops.kernel_rows =
+          std::clamp<std::int64_t>(ceil_div(std::max(dot.y_limit - part.y_start, 0), step),
+                                   above + 1, dot.kernel_rows) -
+          above;
+      set_loops(part, emitter_.hardware(), unit_, layer_.window, loops, false);
+      part.y_start += above * dot.kernel_row_step;
+      part.weights += above * dot.runs * dot.weight_stride;
+      part.load_table = first == 0 ? dot.load_table : 0;
+      return part;
+    };
+    const auto cycles = [&](std::int32_t first, std::int32_t end) {
+      return dot_latency(engine_, rows_of(first, end - first)) + kCyclesBetweenInstructions;
+    };
+    std::int32_t top = 0, bottom = dot.rows;
+    while (top + 1 < bottom && cycles(top, top + 1) + cycles(top + 1, bottom) < cycles(top, bottom))
+      ++top;
+    while (top + 1 < bottom &&
+           cycles(top, bottom - 1) + cycles(bottom - 1, bottom) < cycles(top, bottom))
+      --bottom;
+    for (std::int32_t row = 0; row < dot.rows; row = row == top ? bottom : row + 1)
+      emitter_.emit(Opcode::Window, unit_, rows_of(row, row == top ? bottom - top : 1));
   }
 
   Memory memory(Role role) const { return memory_of(unit_, role); }
@@ -371,11 +414,14 @@ class TileEmitter {
                             std::memcpy(bytes.data(), entries.data(), bytes.size());
                           });
     }
-    const Span& channels = channels_[channel_index];
     if (layer_.has_parameters()) {
+      const bool shares_records = layer_.same_record_for_all_channels && fold_ == 1;
+      const Span& channels = channels_[shares_records ? 0 : channel_index];
       const int record = engine_.parameter_bytes;
       dot.parameters = on_chip(
-          shared_or(parameters_[channel_index], layer_.parameters_name, channels, {}),
+          shares_records
+              ? common_records_
+              : shared_or(parameters_[channel_index], layer_.parameters_name, channels, {}),
           Role::Parameters, fold_ * channels.count * record, [&](std::span<std::uint8_t> bytes) {
             for (std::int64_t n = 0; n < fold_ * channels.count; ++n)
               layer_.parameters(channels.start + n % channels.count, &bytes[n * record]);
@@ -408,7 +454,7 @@ class TileEmitter {
   std::vector<Slot> inputs_;
   std::vector<Packed> weights_, parameters_;
   std::map<std::int8_t, Packed> constant_rows_;
-  Packed table_;
+  Packed table_, common_records_;
   bool has_table_ = false;
   std::int64_t fold_ = 1;  // of the tile at hand
 };

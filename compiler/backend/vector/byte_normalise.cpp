@@ -21,6 +21,8 @@ namespace {
 constexpr int kTermBits = 30;
 constexpr std::int64_t kLongestByteRow = std::int64_t{1} << (kTermBits - 16);
 constexpr std::int32_t kLargestFactor = (1 << (kRowFactorBits - 1)) - 1;
+/// Each band repeats the work on the rows' sums, which a smaller one would not repay.
+constexpr std::int64_t kBands = 4, kSmallestBand = 8192;
 
 class ByteNormaliser {
  public:
@@ -197,7 +199,12 @@ void normalise_bytes(Machine& machine, const Site& site, const op::Normalise& no
   const View x = context.view(site.node.inputs[0]), y = context.view(site.node.outputs[0]);
   const Shape gains = gain_shape(norm, site.x.shape);
   const View places{0, gains, dense_strides(gains), ElementType::U8};
-  if (const auto space = as_rows(site.hardware, {x, y, places}, norm.axes)) {
+  if (auto space = as_rows(site.hardware, {x, y, places}, norm.axes)) {
+    // Through the buffer, the products before and after it overlap all but a band of its rows.
+    if (site.hardware.config.buffer_memory > 0) {
+      space->largest_tile =
+          std::max(round_up(ceil_div(x.size(), kBands), space->shape.back()), kSmallestBand);
+    }
     normalise_by_rows(machine, site, norm, *space, numbers);
   } else {
     normalise_by_lanes(machine, site, norm, {x, y}, numbers);

@@ -21,7 +21,8 @@ Shape choose_box(const Space& space, std::int64_t budget, std::int64_t bus_bytes
     if (most <= box[axis]) return;
     // Even tiles, and whole bus beats where there is room for that.
     const std::int64_t even = ceil_div(shape[axis], ceil_div(shape[axis], most));
-    box[axis] = std::max(box[axis], std::min({round_up(even, bus_bytes), most, shape[axis]}));
+    const std::int64_t wanted_size = space.whole_rows ? even : round_up(even, bus_bytes);
+    box[axis] = std::max(box[axis], std::min({wanted_size, most, shape[axis]}));
   };
   for (const View& view : space.views) {
     std::int64_t run = std::min(kBeatsInAGoodRun * bus_bytes / size_of(view.type),
@@ -148,7 +149,8 @@ void for_each_tile(Machine& machine, const Space& space,
       if (!machine.overflowed()) kernel({machine, space, start, counts, box});
     });
   };
-  for (std::int64_t budget = std::int64_t{1} << hardware.address_bits;;) {
+  for (std::int64_t budget = std::min(space.largest_tile, std::int64_t{1} << hardware.address_bits);
+       ;) {
     box = choose_box(space, std::max(budget, least), hardware.bus_bytes);
     const std::int64_t elements = element_count(box);
     // Each tile is loaded and worked on at least, so there is no need to rehearse this many.

@@ -17,8 +17,9 @@ struct Space {
 
   std::vector<View> views;
   Shape shape;
-  std::vector<bool> reduced;  // every tile spans these axes, in chunks if it must
-  bool whole_rows = false;    // no tile cuts the last axis
+  std::vector<bool> reduced;              // every tile spans these axes, in chunks if it must
+  bool whole_rows = false;                // no tile cuts the last axis
+  std::int64_t largest_tile = INT64_MAX;  // in elements
 };
 
 struct Tile {
