@@ -81,6 +81,8 @@ module takt_accumulators #(
     end
   end
 
+  wire [WordBits-1:0] first_word = g_bank[0].word_q, second_word = g_bank[1].word_q;
+
   localparam int Slices = (Threads + Lanes - 1) / Lanes;
   localparam int DrainedBits = Lanes * Bits;
   wire draining;
@@ -91,7 +93,7 @@ module takt_accumulators #(
     localparam int Low = s * DrainedBits;
     localparam int Width = WordBits - Low < DrainedBits ? WordBits - Low : DrainedBits;
     assign slices[2*Low+:2*DrainedBits] = {
-      DrainedBits'(g_bank[1].word_q[Low+:Width]), DrainedBits'(g_bank[0].word_q[Low+:Width])
+      DrainedBits'(second_word[Low+:Width]), DrainedBits'(first_word[Low+:Width])
     };
   end
   takt_delay #(.Width($clog2(2 * Slices)), .Cycles(2)) u_draining (
@@ -111,7 +113,7 @@ module takt_accumulators #(
     wire compared, unused_added, unused_waited;
     wire [WordBits-1:0] larger, maxima, totals;
     wire [WordBits-1:0] old =
-        adds_first ? {Threads{Maxima ? empty_i : 32'd0}} : adds_bank ? g_bank[1].word_q : g_bank[0].word_q;
+        adds_first ? {Threads{Maxima ? empty_i : 32'd0}} : adds_bank ? second_word : first_word;
 
     takt_fp32_add #(.Lanes(Threads)) u_add (
         .clk_i, .rst_i, .valid_i(Sums && adds), .a_i(old), .b_i(terms_i),
@@ -137,7 +139,7 @@ module takt_accumulators #(
       end
       takt_integer_sum #(.Bits(Bits), .Maxima(Maxima)) u_sum (
           .clk_i, .valid_i(adds), .first_i(adds_first), .bank_i(adds_bank), .maximum_i(maximum),
-          .banks_i({g_bank[1].word_q[n*Bits+:Bits], g_bank[0].word_q[n*Bits+:Bits]}), .term_i(terms_i[n*32+:Bits]),
+          .banks_i({second_word[n*Bits+:Bits], first_word[n*Bits+:Bits]}), .term_i(terms_i[n*32+:Bits]),
           .carry_i(carry_in), .carry_o(carry_out), .sum_o(sums[n*Bits+:Bits])
       );
       wire unused = carry_out;
@@ -146,7 +148,7 @@ module takt_accumulators #(
   end else begin : g_only_maxima
     for (genvar n = 0; n < Threads; n++) begin : g_lane
       wire signed [Bits-1:0] term = terms_i[n*32+:Bits];
-      wire signed [Bits-1:0] old = adds_bank ? g_bank[1].word_q[n*Bits+:Bits] : g_bank[0].word_q[n*Bits+:Bits];
+      wire signed [Bits-1:0] old = adds_bank ? second_word[n*Bits+:Bits] : first_word[n*Bits+:Bits];
       logic [Bits-1:0] maximum_so_far_q;
       always_ff @(posedge clk_i) if (adds) maximum_so_far_q <= !adds_first && old > term ? old : term;
       assign sums[n*Bits+:Bits] = maximum_so_far_q;

@@ -87,17 +87,19 @@ module takt_byte_array #(
     end else begin : g_parted
       localparam int Lanes = Kept * RowPairs * 2;
       localparam int Added = (((Leaves - 1) >> (level - 1)) + 1 - Kept) * RowPairs * 2;
+      wire [(Lanes+Added)*32-1:0] below = g_level[level-1].sums_q;
       always_ff @(posedge clk_i) begin
         if (valid_q[level]) begin
           for (int i = 0; i < Added; i++) begin
-            sums_q[i*32+:32] <= 32'($signed(g_level[level-1].sums_q[i*32+:Bits] + g_level[level-1].sums_q[(i+Lanes)*32+:Bits]));
+            sums_q[i*32+:32] <= 32'($signed(below[i*32+:Bits] + below[(i+Lanes)*32+:Bits]));
           end
-          for (int i = Added; i < Lanes; i++) sums_q[i*32+:32] <= g_level[level-1].sums_q[i*32+:32];
+          for (int i = Added; i < Lanes; i++) sums_q[i*32+:32] <= below[i*32+:32];
         end
       end
     end
   end
 
+  wire [RowPairs*64-1:0] roots = g_level[Levels].sums_q;
   if (Wide) begin : g_wide
     logic [Threads*32-1:0] joined_q;
 
@@ -113,13 +115,13 @@ module takt_byte_array #(
       end
       if (valid_q[Levels+1]) begin
         for (int n = 0; n < Threads; n++) begin
-          joined_q[n*32+:32] <= g_level[Levels].sums_q[n*32+:32] +
-              (g_level[Levels].sums_q[(Threads+n)*32+:32] << {wide_i, 3'd0});
+          joined_q[n*32+:32] <= roots[n*32+:32] +
+              (roots[(Threads+n)*32+:32] << {wide_i, 3'd0});
         end
       end
     end
   end else begin : g_narrow
-    assign sums_o = g_level[Levels].sums_q[Threads*32-1:0];
-    wire unused = ^{wide_i, valid_q[Stages-1-:2], g_level[Levels].sums_q[Pairs*64-1-:32]};
+    assign sums_o = roots[Threads*32-1:0];
+    wire unused = ^{wide_i, valid_q[Stages-1-:2], roots[Pairs*64-1-:32]};
   end
 endmodule
