@@ -16,17 +16,17 @@ module takt_word_product (
     logic [4:0] m_q, carried_q;
     logic [4:3] x_q;
     wire [4:0] settled;
+    wire [5*5-1:0] carried;  // by each row to the next
     for (genvar i = 0; i < 5; i++) begin : g_row
       wire [5:0] sum;
-      wire [4:0] carried = sum[5:1];
       if (i == 0) begin : g_first
         assign sum = {1'b0, m_i[4:0] & {5{x_i[0]}}};
       end else if (i < 3) begin : g_early
-        assign sum = {1'b0, g_row[i-1].carried} + {1'b0, m_i[4:0] & {5{x_i[i]}}};
+        assign sum = {1'b0, carried[(i-1)*5+:5]} + {1'b0, m_i[4:0] & {5{x_i[i]}}};
       end else begin : g_late
-        assign sum = {1'b0, i == 3 ? carried_q : g_row[i-1].carried} + {1'b0, m_q & {5{x_q[i]}}};
+        assign sum = {1'b0, i == 3 ? carried_q : carried[(i-1)*5+:5]} + {1'b0, m_q & {5{x_q[i]}}};
       end
-      assign settled[i] = sum[0];
+      assign {carried[i*5+:5], settled[i]} = sum;
     end
 
     wire [47:0] first, second, middle, top, unused_sum, unused_cascade;
@@ -36,7 +36,7 @@ module takt_word_product (
     );
     takt_dsp48e2 #(.CRegisters(1), .Cascaded(1), .AlsoAddsC(1)) u_second (
         .clk_i, .a_first_i(1'b1), .a_last_i(1'b1), .d_i('0), .a_i(x_i[31:5]), .b_i({1'b0, m_i[16:0]}),
-        .c_i(48'(g_row[4].carried)), .cascade_i(first), .cascade_o(second), .p_o(middle)
+        .c_i(48'(carried[4*5+:5])), .cascade_i(first), .cascade_o(second), .p_o(middle)
     );
     takt_dsp48e2 #(.ARegisters(2), .BRegisters(2), .Cascaded(1), .Shifted(1)) u_third (
         .clk_i, .a_first_i(1'b1), .a_last_i(1'b1), .d_i('0), .a_i(x_i[31:5]), .b_i({{3{m_i[31]}}, m_i[31:17]}),
@@ -47,7 +47,7 @@ module takt_word_product (
     logic [14:0] lowest_q;
     logic [16:0] middle_q;
     always_ff @(posedge clk_i) begin
-      {m_q, x_q, carried_q, early_q} <= {m_i[4:0], x_i[4:3], g_row[2].carried, settled[2:0]};
+      {m_q, x_q, carried_q, early_q} <= {m_i[4:0], x_i[4:3], carried[2*5+:5], settled[2:0]};
       lowest_q <= {lowest_q[9:0], settled[4:3], early_q};
       middle_q <= middle[16:0];
     end
