@@ -18,7 +18,10 @@ from typing import Any
 Polynomial = dict[frozenset[int], int]  # a coefficient for each product of variables, all 0 or 1
 Net = int | str
 Json = dict[str, Any]
+# A chain of steps back from now, each to the last earlier cycle in which some enable was on.
+Time = tuple[Hashable, ...]
 
+NOW: Time = ()
 ONE: Polynomial = {frozenset(): 1}
 VARIABLES: dict[Hashable, int] = {}  # by meaning, so that both netlists share them
 
@@ -84,35 +87,31 @@ class Netlist:
         }
         self.evaluate = cache(self.cell_bits)
 
-    def bit(self, net: Net, age: int) -> Polynomial:
-        """A net's value `age` cycles ago."""
+    def bit(self, net: Net, when: Time) -> Polynomial:
+        """A net's value at that time."""
         if net in ("0", "1"):
             return ONE if net == "1" else {}
         if net in self.inputs:
-            return variable("input", self.inputs[net], age)
+            return variable("input", self.inputs[net], when)
         if net not in self.drivers:
             sys.exit("an output depends on unknown bits")
         name, k = self.drivers[net]
         if self.cells[name]["type"] in ("$dff", "$dffe"):
-            return self.register_bit(self.cells[name], k, age)
-        return self.evaluate(name, age)[k]
+            return self.register_bit(self.cells[name], k, when)
+        return self.evaluate(name, when)[k]
 
-    def register_bit(self, cell: Json, k: int, age: int) -> Polynomial:
+    def register_bit(self, cell: Json, k: int, when: Time) -> Polynomial:
         ports = cell["connections"]
         settings = {key: int(text, 2) for key, text in cell["parameters"].items()}
         if self.inputs.get(ports["CLK"][0]) != ("clk_i", 0) or not settings["CLK_POLARITY"]:
             sys.exit("a register has another clock")
-        data = self.bit(ports["D"][k], age + 1)
-        if "EN" not in ports:
-            return data
-        # Registers that hold the same data under the same enable are the same.
-        enable = self.bit(ports["EN"][0], age + 1)
-        return variable("held", frozen(data), frozen(enable), settings["EN_POLARITY"])
+        enable = self.bit(ports["EN"][0], NOW) if "EN" in ports else ONE
+        return self.bit(ports["D"][k], (*when, (frozen(enable), settings.get("EN_POLARITY", 1))))
 
-    def word(self, nets: list[Net], age: int) -> Polynomial:
-        return wrapped(total((1 << k, self.bit(n, age)) for k, n in enumerate(nets)), len(nets))
+    def word(self, nets: list[Net], when: Time) -> Polynomial:
+        return wrapped(total((1 << k, self.bit(n, when)) for k, n in enumerate(nets)), len(nets))
 
-    def cell_bits(self, name: str, age: int) -> list[Polynomial]:
+    def cell_bits(self, name: str, when: Time) -> list[Polynomial]:
         cell = self.cells[name]
         kind, ports = cell["type"], cell["connections"]
         width = len(ports["Y"])
@@ -123,15 +122,18 @@ class Netlist:
             return (nets + [nets[-1] if signed else "0"] * width)[:width]
 
         if kind in ("$add", "$sub", "$mul"):
-            a, b = (self.word(operand(port), age) for port in "AB")
-            sign = -1 if kind == "$sub" else 1
-            return bits_of(product(a, b) if kind == "$mul" else total([(1, a), (sign, b)]), width)
+            a, b = (self.word(operand(port), when) for port in "AB")
+            if kind == "$sub" and b:
+                # A pre-adder's result wraps. As unknown bits, it keeps its product's range tight.
+                difference = frozen(wrapped(total([(1, a), (-1, b)]), width))
+                return [variable("difference", difference, k) for k in range(width)]
+            return bits_of(product(a, b) if kind == "$mul" else total([(1, a), (1, b)]), width)
         if kind not in ("$and", "$mux"):
             sys.exit(f"{name}: there is no rule for {kind}")
-        pairs = [(self.bit(x, age), self.bit(y, age)) for x, y in zip(operand("A"), operand("B"))]
+        pairs = [(self.bit(x, when), self.bit(y, when)) for x, y in zip(operand("A"), operand("B"))]
         if kind == "$and":
             return [product(a, b) for a, b in pairs]
-        select = self.bit(ports["S"][0], age)
+        select = self.bit(ports["S"][0], when)
         return [
             total([(1, a), (1, product(select, b)), (-1, product(select, a))]) for a, b in pairs
         ]
@@ -141,7 +143,7 @@ def main() -> int:
     first, second = (Netlist(path) for path in sys.argv[1:3])
     for name in first.outputs.keys() | second.outputs.keys():
         ours, theirs = first.outputs[name], second.outputs[name]
-        if len(ours) != len(theirs) or first.word(ours, 0) != second.word(theirs, 0):
+        if len(ours) != len(theirs) or first.word(ours, NOW) != second.word(theirs, NOW):
             sys.exit(f"{name} is not proved equal")
     return 0
 
