@@ -21,7 +21,7 @@ scalesim(True, False, *sys.argv[1:4]).run_scale(sys.argv[4])' \
     "and $(ratio "$megabytes" "$own_megabytes") times the memory"
 }
 
-# Inference alone on both sides: Takt runs programs that were compiled before.
+# onnxruntime's inference alone, beside Takt's whole process. TAKT_SIMD_LEVEL=2 holds Takt to AVX2.
 onnxruntime() {
   local peer
   peer=$("$python" -c '

@@ -1,5 +1,6 @@
 #!/bin/bash
-# The simulator's time and memory, and how they grow with the work.
+# The simulator's time and memory, and how they grow with the work. BERT names a file to run in
+# place of the shipped BERT-base.
 set -euo pipefail
 # shellcheck source=benchmarks/measure.sh
 source "$(dirname "$0")/measure.sh"
@@ -21,6 +22,9 @@ layers:
   - basic: {repeat: $blocks}
 EOF
   report "$blocks residual blocks, timing only" 5 "$takt" run "$scratch/deep.yaml" "${int8[@]}"
+done
+for preset in kv260 mma64; do
+  report "BERT-base, $preset, timing only" 3 "$takt" run "${BERT:-bert_base}" --config "$preset"
 done
 for preset in zcu102_single zcu102_int8; do
   report "ResNet-50, $preset, seeded values" 3 "$takt" run resnet50 --config "$preset" --seed 1
