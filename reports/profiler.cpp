@@ -1,6 +1,7 @@
 #include "reports/profiler.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 #include "isa/program/decoder.h"
 
@@ -78,9 +79,11 @@ void Profiler::take(const Timeline& part, std::optional<Cycle> end_of_run) {
   const auto first = static_cast<std::int32_t>(units_.size());
   window_.instructions.insert(window_.instructions.end(), part.instructions.begin(),
                               part.instructions.end());
+  window_.causes.reserve(window_.instructions.size());
+  Instruction instruction;
   for (const Precedence& cause : part.causes) {
     window_.causes.push_back(counted_from(window_.first, cause));
-    const Instruction instruction = encoding_.decode(reader_.next());
+    encoding_.decode(reader_.next(), instruction);
     count_activity(static_cast<std::int32_t>(units_.size()), instruction);
     units_.push_back(instruction.unit);
     is_move_.push_back(instruction.opcode == Opcode::Move);
@@ -142,13 +145,15 @@ void Profiler::add_span(std::int32_t i) {
 /// Blames the cycles from `from` to an instruction's start on the chain of causes that fills them,
 /// so that waiting for a transfer which itself awaits a result counts against that result's unit.
 void Profiler::blame(std::int32_t waiting, Cycle from, Waits& waits) const {
+  if (window_.instructions[waiting].start <= from) return;
   const auto add = [&](const CriticalStep& step) {
     const Unit unit = units_[step.instruction];
     Cause cause = unit == units_[waiting] ? Cause::OwnUnit : cause_of_waiting_for(unit);
     if (step.instruction == waiting) cause = window_.causes[waiting].cause;
     waits[index(step.fetching ? Cause::Fetch : cause)] += step.cycles;
   };
-  trace_back(window_.causes, window_, waiting, window_.instructions[waiting].start, from, add);
+  trace_back(window_.causes, window_, waiting, window_.instructions[waiting].start, from,
+             std::cref(add));
 }
 
 void Profiler::add_waits(std::int32_t i) {

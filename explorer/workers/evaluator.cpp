@@ -24,6 +24,17 @@ void record_failure(const std::exception& error, Outcome& outcome) {
                        : fmt::format("internal error: {}", error.what());
 }
 
+/// A point that cannot run the network still has the figures of its processor.
+Program compile_or_measure(const Config& config, const Board& board, const Compile& compile,
+                           Outcome& outcome) {
+  try {
+    return compile();
+  } catch (const std::exception&) {
+    record_measurement({board, fit_on_board(Hardware(config), board)}, outcome);
+    throw;
+  }
+}
+
 }  // namespace
 
 const Graph& Evaluator::graph_for(const Config& config) {
@@ -49,8 +60,7 @@ Outcome evaluate_point(const Config& config, const Board& board, const Compile& 
     Program program;
     try {
       check_config(config);
-      record_measurement({board, fit_on_board(Hardware(config), board)}, outcome);
-      program = compile();
+      program = compile_or_measure(config, board, compile, outcome);
     } catch (const InputError& error) {
       outcome.status = RunStatus::Infeasible;
       outcome.reason = error.what();

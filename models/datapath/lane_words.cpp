@@ -37,9 +37,12 @@ void write_words(ElementType type, std::span<const std::int32_t> words, std::uin
   }
   with_stored_integer(type, [&]<typename T>(T element) {
     using Limits = std::numeric_limits<T>;
-    for (std::size_t i = 0; i < words.size(); ++i) {
-      element = static_cast<T>(std::clamp<std::int32_t>(words[i], Limits::min(), Limits::max()));
-      std::memcpy(to + i * sizeof element, &element, sizeof element);
+    // Copies, which the bytes written cannot alias, so that the loop is vectorised.
+    const std::span<const std::int32_t> from = words;
+    std::uint8_t* const bytes = to;
+    for (std::size_t i = 0; i < from.size(); ++i) {
+      element = static_cast<T>(std::clamp<std::int32_t>(from[i], Limits::min(), Limits::max()));
+      std::memcpy(bytes + i * sizeof element, &element, sizeof element);
     }
   });
 }
