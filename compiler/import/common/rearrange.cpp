@@ -92,10 +92,15 @@ TensorId permuted_weights(LayerBuilder& layer, TensorId weights,
                  dense_strides(shape, width));
     return values;
   };
+  std::optional<FourBitGroups> groups = result.constant.four_bits();
+  if (groups)
+    groups->axis =
+        static_cast<int>(std::ranges::find(permutation, groups->axis) - permutation.begin());
   result.name = "kernel";
   result.constant = result.constant.derived(
       fmt::format("permute {} by {}", shape_text(stored), shape_text(strides)),
       Constant(permute, result.constant.missing()));
+  result.constant.mark_four_bits(groups);
   return layer.constant(std::move(result));
 }
 
