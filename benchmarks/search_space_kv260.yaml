@@ -1,4 +1,4 @@
-# 3,135,283,200 points for the KV260. The preset gives only the keys that are not axes: a search
+# 25,082,265,600 points for the KV260. The preset gives only the keys that are not axes: a search
 # starts from random points. search_kv260.sh adds the network and the strategy.
 base: kv260
 sweep:
@@ -11,13 +11,16 @@ sweep:
   conv.residual_memory: [0, 32768, 65536, 131072]
   conv.weight_memory: {from: 65536, to: 1048576, times: 2}
   conv.parameter_memory: [512, 1024]
+  conv.int4_weights: [false, true]
   buffer_memory: [0, 262144, 524288, 1048576]
   vector.lanes: [16, 32, 64]
   vector.requantisers: [4, 8, 16]
+  vector.rows: [false, true]
   vector.alu_lanes: [4, 8]
   vector.input_memory, vector.output_memory, vector.weight_memory: [16384, 32768, 65536]
   bus.ports: [1, 2, 4]
   bus.outstanding: [4, 8, 16]
   fetch.queue_depth: [2, 4, 8]
+  fetch.loop_memory: [0, 16384]
 constraints: {fits: true}
 objectives: [milliseconds]
