@@ -19,6 +19,9 @@ void copy_view(Context& context, const View& from, const View& to);
 /// The same on the vector unit, where `copy_view` knows no faster way.
 void copy_on_vector_unit(Context& context, const View& from, const View& to);
 
+/// Into how many bands to cut a copy, so that it overlaps the layers before and after it.
+std::int64_t bands_of_copy(const Hardware& hardware, const View& to);
+
 /// What goes into the box of another view that begins at `start`.
 struct Part {
   View from;

@@ -189,6 +189,44 @@ TEST_CASE("The array shares a depthwise layer and sums its map") {
     CHECK(run["depthwise"].busy < side * side * kernel * kernel * channels / 64);
 }
 
+TEST_CASE("Products overlap a normalisation, and read their weights once") {
+  const std::int64_t rows = 150, width = 200;
+  Sketch net;
+  const auto product = [&](TensorId x, const std::string& name) {
+    return net.add(op::MatMul{}, {x, net.weights({width, width}, 0.1)}, name);
+  };
+  const TensorId first = product(net.input({rows, width}), "first");
+  const TensorId sum = net.add(op::Binary{Arithmetic::Add}, {first, product(first, "before")});
+  const TensorId normal = net.add(op::Normalise{{1}, true, 1e-5F}, {sum}, "normalise");
+  const Compared run = compared_run(std::move(net).finish({product(normal, "after")}),
+                                    kv260_with({"conv.weight_memory=32768"}), 3);
+  CHECK(run["normalise"].start < run["before"].end);
+  CHECK(run["after"].start < run["normalise"].end);
+  CHECK(run["before"].dram_bytes < 2 * width * width);
+}
+
+TEST_CASE("Shifted windows are copied band by band") {
+  const std::int64_t side = 28, window = 7, windows = side / window, channels = 96;
+  Sketch net;
+  TensorId x = net.add(op::Unary{op::Unary::Kind::Sigmoid}, {net.input({1, side, side, channels})});
+  for (const int axis : {1, 2}) {
+    const auto part = [&](std::int64_t first, std::int64_t count) {
+      op::Slice slice{{0, 0, 0, 0}, {1, 1, 1, 1}, {1, side, side, channels}};
+      slice.start[axis] = first;
+      slice.shape[axis] = count;
+      return net.add(slice, {x});
+    };
+    x = net.add(op::Concat{axis}, {part(3, side - 3), part(0, 3)}, fmt::format("roll{}", axis));
+  }
+  x = net.add(op::Reshape{{windows, window, windows, window, channels}}, {x});
+  x = net.add(op::Reshape{{windows * windows, window * window, channels}},
+              {net.add(op::Transpose{{0, 2, 1, 3, 4}}, {x})}, "partition");
+  const Compared run = compared_run(
+      std::move(net).finish({net.add(op::Unary{op::Unary::Kind::Tanh}, {x})}), kv260_with());
+  CHECK(run["roll1"].unit == "store");
+  CHECK(run["partition"].start < run["roll2"].end);
+}
+
 TEST_CASE("Bytes are transposed several a cycle") {
   const auto [rows, columns] = GENERATE(table<int, int>({{96, 128}, {197, 61}, {5, 700}}));
   const int buffer = GENERATE(1000, 100'000);

@@ -70,21 +70,4 @@ void run_slice_on_array(Context& context, EngineLayer slice, std::int64_t fold) 
   run_on_engine(context, std::array{unit}, folded_by(std::move(slice), fold));
 }
 
-EngineLayer output_channels_of(EngineLayer layer, std::int64_t first, std::int64_t count) {
-  layer.output = layer.output.slice(kChannels, first, count);
-  layer.weights = [first, own = layer.weights](Tap tap, std::int64_t channel, std::int64_t channels,
-                                               std::uint8_t* to) {
-    own(tap, first + channel, channels, to);
-  };
-  layer.parameters = [first, own = layer.parameters](std::int64_t channel, std::uint8_t* to) {
-    own(first + channel, to);
-  };
-  return layer;
-}
-
-EngineLayer channels_of(EngineLayer layer, std::int64_t first, std::int64_t count) {
-  layer.input = layer.input.slice(kChannels, first, count);
-  return output_channels_of(std::move(layer), first, count);
-}
-
 }  // namespace takt

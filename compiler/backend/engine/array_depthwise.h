@@ -27,9 +27,4 @@ double window_cycles(const Hardware& hardware, const EngineLayer& layer, std::in
 /// Runs a slice, and leaves the layer listed under the vector unit.
 void run_slice_on_array(Context& context, EngineLayer slice, std::int64_t fold);
 
-/// Some output channels of a layer, with all its inputs.
-EngineLayer output_channels_of(EngineLayer layer, std::int64_t first, std::int64_t count);
-/// Some channels of a WINDOW layer.
-EngineLayer channels_of(EngineLayer layer, std::int64_t first, std::int64_t count);
-
 }  // namespace takt

@@ -6,6 +6,7 @@
 #include "compiler/backend/engine/array_depthwise.h"
 #include "compiler/backend/engine/array_sum.h"
 #include "compiler/backend/engine/dispatch.h"
+#include "compiler/backend/engine/layer_parts.h"
 #include "compiler/backend/engine/neighbours.h"
 
 namespace takt {

@@ -158,11 +158,12 @@ void lower_convolution(Context& context, const Node& node, const op::Convolution
   }
   Destination destination = destination_of(context, node, units, arrange);
   const TensorId result = destination.epilogue->output(context.graph);
-  layer.overlaps_neighbour =
-      units[0] == Unit::Vector ||
-      is_beside_vector_layer(context, node.inputs[0], result,
-                             destination.view.size() / destination.view.shape[kChannels]);
-  layer.neighbour_is_busier = units[0] != Unit::Vector;
+  const std::int64_t pixels = destination.view.size() / destination.view.shape[kChannels];
+  layer.overlaps_neighbour = units[0] == Unit::Vector ||
+                             follows_vector_unit(context, node.inputs[0], pixels) ||
+                             feeds_vector_unit(context, result, pixels);
+  // Through DRAM, the transfers hold up both.
+  layer.neighbour_is_busier = units[0] != Unit::Vector && context.hardware.config.buffer_memory > 0;
   if (units[0] == Unit::Vector && !destination.residual) {
     set_destination(layer, context, destination);
     run_depthwise(context, layer, node.inputs[0], result);

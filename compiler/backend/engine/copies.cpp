@@ -20,6 +20,8 @@ constexpr std::int64_t kSmallestTransposition = 1024;
 constexpr std::int64_t kShortestSide = 2;
 /// Shorter runs to DRAM are better joined in the vector unit's memories.
 constexpr std::int64_t kShortestStore = 16;
+/// A band of fewer bytes would spend much of its time in latency.
+constexpr std::int64_t kMostBands = 8, kSmallestBand = 16384;
 
 /// Both views with their axes in the target's memory order, and joined where they can be.
 std::pair<View, View> in_target_order(const View& from, const View& to) {
@@ -134,15 +136,26 @@ View without_broadcasts(View view) {
   return view;
 }
 
-/// A transfer has two loops around its runs, so the longest axes should be the last.
+/// Goes in bands, so that it follows the layer before it and the next one can follow it.
 void store_directly(Context& context, const View& from, const View& to) {
+  const Shape band =
+      contiguous_box(to.shape, ceil_div(to.size(), bands_of_copy(context.hardware, to)));
+  // A transfer has two loops around its runs, so the longest axes should be the last.
   AxisOrder order = row_major(to.rank());
   std::stable_sort(order.begin(), order.end() - 1,
-                   [&](int a, int b) { return to.rank() > 3 && to.shape[a] < to.shape[b]; });
-  context.emitter.store_from_buffer(from.transposed(order), to.transposed(order));
+                   [&](int a, int b) { return to.rank() > 3 && band[a] < band[b]; });
+  for_each_box(to.shape, band, [&](const Shape& start, const Shape& counts) {
+    context.emitter.store_from_buffer(from.box(start, counts).transposed(order),
+                                      to.box(start, counts).transposed(order));
+  });
 }
 
 }  // namespace
+
+std::int64_t bands_of_copy(const Hardware& hardware, const View& to) {
+  if (hardware.config.buffer_memory == 0) return 1;
+  return std::clamp<std::int64_t>(to.size() * size_of(to.type) / kSmallestBand, 1, kMostBands);
+}
 
 void copy_view(Context& context, const View& from, const View& to) {
   if (to.size() == 0) return;

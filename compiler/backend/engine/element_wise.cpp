@@ -145,6 +145,8 @@ bool scale_channels(Context& context, const Node& node) {
   layer.same_record_for_all_channels = true;
   layer.overlaps_neighbour =
       config.buffer_memory > 0 && has_bands(context.hardware, input->shape[kRows]);
+  // Whole maps of a few channels follow the product that makes their factors.
+  layer.is_part = config.buffer_memory > 0 && !layer.overlaps_neighbour;
   for (std::int64_t frame = 0; frame < frames; ++frame) {
     layer.input = input->slice(kBatch, frame, 1);
     layer.output = output->slice(kBatch, frame, 1);

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "compiler/backend/data_movement.h"
+#include "compiler/backend/engine/layer_parts.h"
 #include "compiler/backend/engine/layers.h"
 #include "compiler/backend/engine/neighbours.h"
 #include "compiler/backend/engine/numerics.h"
@@ -157,14 +158,46 @@ class MatMulLowering {
       layer.is_part = matrix.size() < matrices_.size() || context_.is_stand_in(output_);
     }
     if (hybrid_) return run_hybrid(context_, node_, units, std::move(layer), matmul_.clamp);
-    // Weights that do not stay on chip would be read again for every band.
-    const bool weights_stay =
-        matrix.size() <= context_.hardware.capacity(units.back(), Role::Weights);
-    layer.overlaps_neighbour =
-        b_.constant && weights_stay &&
-        is_beside_vector_layer(context_, node_.inputs[0], destination.epilogue->output(graph),
-                               rows.size() / depth());
-    run_into(context_, units, std::move(layer), std::move(destination));
+    if (!b_.constant || destination.residual)
+      return run_into(context_, units, std::move(layer), std::move(destination));
+    set_destination(layer, context_, destination);
+    finish_epilogue(context_, *destination.epilogue,
+                    run_beside_vector_unit(units, layer, *destination.epilogue));
+  }
+
+  /// To overlap the vector unit, a product goes in bands of rows, and each band needs all its
+  /// weights. If those do not stay on chip, only its first and last channels go in bands.
+  Unit run_beside_vector_unit(std::span<const Unit> units, EngineLayer layer,
+                              const Epilogue& epilogue) {
+    const Hardware& hardware = context_.hardware;
+    const std::int64_t rows = layer.input.size() / depth(), channels = shape_.back();
+    const bool follows = follows_vector_unit(context_, node_.inputs[0], rows);
+    const bool feeds = feeds_vector_unit(context_, epilogue.output(context_.graph), rows);
+    const Unit array = main_array(hardware);
+    layer.overlaps_neighbour = follows || feeds;
+    if (!layer.overlaps_neighbour || !has_bands(hardware, rows) || !hardware.has(array) ||
+        channels * depth() * size_of(b_.type) <= hardware.capacity(array, Role::Weights))
+      return run_on_engine(context_, units, std::move(layer));
+
+    layer.overlaps_neighbour = false;
+    const std::int64_t staying =
+        round_down(half_of(hardware, array, Role::Weights) / (depth() * size_of(b_.type)),
+                   hardware.engine(array).threads);
+    if (!is_in_buffer(layer.input)) return run_on_engine(context_, units, std::move(layer));
+    const std::array<std::int64_t, 4> bounds{
+        0, follows ? staying : 0,
+        feeds && staying > 0 ? round_up(channels - staying, hardware.engine(array).threads)
+                             : channels,
+        channels};
+    Unit unit = array;
+    for (std::size_t part = 0; part + 1 < bounds.size(); ++part) {
+      if (bounds[part] == bounds[part + 1]) continue;
+      layer.overlaps_neighbour = part != 1;
+      unit =
+          run_on_engine(context_, units,
+                        output_channels_of(layer, bounds[part], bounds[part + 1] - bounds[part]));
+    }
+    return unit;
   }
 
   Context& context_;

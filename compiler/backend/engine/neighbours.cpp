@@ -18,11 +18,11 @@ bool is_gate(const Graph& graph, const Node& node) {
   return a.shape != b.shape && element_count(a.shape) > 1 && element_count(b.shape) > 1;
 }
 
-/// The layers that read a tensor, beyond any views.
+/// The layers that read a tensor, beyond any views and concats.
 void add_readers(const Context& context, TensorId tensor, std::vector<const Node*>& readers) {
   for (const int n : context.readers(tensor)) {
     const Node& node = context.graph.nodes[n];
-    if (is_view(node.operation)) {
+    if (is_view(node.operation) || is_one_of<op::Concat>(node.operation)) {
       add_readers(context, node.outputs[0], readers);
     } else {
       readers.push_back(&node);
@@ -78,15 +78,18 @@ bool has_bands(const Hardware& hardware, std::int64_t pixels) {
   return pixels > 2 * hardware.engine(main_array(hardware)).taps;
 }
 
-bool is_beside_vector_layer(const Context& context, TensorId input, TensorId output,
-                            std::int64_t pixels) {
-  std::vector<const Node*> beside;
-  add_readers(context, output, beside);
-  if (has_bands(context.hardware, pixels)) beside.push_back(writer_of(context, input));
-  return (pixels == 1 || has_bands(context.hardware, pixels)) &&
-         std::ranges::any_of(beside, [&](const Node* node) {
-           return node != nullptr && runs_on_vector_unit(context, *node);
-         });
+bool follows_vector_unit(const Context& context, TensorId input, std::int64_t pixels) {
+  if (!has_bands(context.hardware, pixels)) return false;
+  const Node* writer = writer_of(context, input);
+  return writer != nullptr && runs_on_vector_unit(context, *writer);
+}
+
+bool feeds_vector_unit(const Context& context, TensorId output, std::int64_t pixels) {
+  if (pixels > 1 && !has_bands(context.hardware, pixels)) return false;
+  std::vector<const Node*> readers;
+  add_readers(context, output, readers);
+  return std::ranges::any_of(readers,
+                             [&](const Node* node) { return runs_on_vector_unit(context, *node); });
 }
 
 std::optional<int> global_pool_of(const Context& context, TensorId tensor) {

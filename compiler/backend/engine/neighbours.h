@@ -16,10 +16,11 @@ bool runs_on_vector_unit(const Context& context, const Node& node);
 
 /// Whether so many pixels, cut into bands, would still keep the array full.
 bool has_bands(const Hardware& hardware, std::int64_t pixels);
-/// Whether an array's layer of so many pixels can overlap the vector unit, which makes `input` or
-/// reads `output`. That takes a buffer. A single pixel is handed on by channels.
-bool is_beside_vector_layer(const Context& context, TensorId input, TensorId output,
-                            std::int64_t pixels);
+/// Whether an array's layer of so many pixels can follow the vector unit band by band, as that
+/// makes its input.
+bool follows_vector_unit(const Context& context, TensorId input, std::int64_t pixels);
+/// The same the other way round, where a single pixel is handed on by channels.
+bool feeds_vector_unit(const Context& context, TensorId output, std::int64_t pixels);
 
 /// The first node that reduces the tensor's maps to one pixel.
 std::optional<int> global_pool_of(const Context& context, TensorId tensor);

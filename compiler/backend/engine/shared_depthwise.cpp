@@ -5,6 +5,7 @@
 
 #include "compiler/backend/engine/array_depthwise.h"
 #include "compiler/backend/engine/dispatch.h"
+#include "compiler/backend/engine/layer_parts.h"
 #include "compiler/backend/engine/neighbours.h"
 #include "compiler/backend/engine/tile_costs.h"
 
@@ -24,12 +25,6 @@ struct Share {
   ArraySlicing of_channels, of_rows;
   double cycles = INFINITY, vector_cycles = 0;
 };
-
-EngineLayer rows_of(EngineLayer layer, std::int64_t first, std::int64_t count) {
-  layer.output = layer.output.slice(kRows, first, count);
-  layer.window.pad_before[0] -= first * layer.window.stride[0];
-  return layer;
-}
 
 /// Adds the rows that make both units finish together.
 Share with_rows(const Hardware& hardware, const EngineLayer& whole, Share share,

@@ -114,7 +114,21 @@ void join_views(Context& context, const std::vector<Part>& parts, const View& to
   }
   if (covered == to.size() && size_of(to.type) <= 4 && covered < runs * short_run)
     return join_on_chip(context, parts, to);
-  for (const auto& [from, start] : parts) copy_view(context, from, to.box(start, from.shape));
+  if (to.rank() == 0) return copy_view(context, parts[0].from, to);
+  // All parts of a band come together, so that the next layer can start on it.
+  const AxisOrder order = to.order();
+  const auto outermost = std::ranges::find_if(order, [&](int a) { return to.shape[a] > 1; });
+  const int axis = outermost == order.end() ? order.front() : *outermost;
+  const std::int64_t band = ceil_div(to.shape[axis], bands_of_copy(context.hardware, to));
+  for (std::int64_t first = 0; first < to.shape[axis]; first += band) {
+    for (const auto& [from, start] : parts) {
+      const std::int64_t begin = std::max<std::int64_t>(first - start[axis], 0);
+      const std::int64_t count = std::min(first + band - start[axis], from.shape[axis]) - begin;
+      if (count <= 0) continue;
+      copy_view(context, from.slice(axis, begin, count),
+                to.box(start, from.shape).slice(axis, begin, count));
+    }
+  }
 }
 
 void alu::map_bytes(Machine& machine, const View& to, const View& from,
