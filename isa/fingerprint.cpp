@@ -20,7 +20,8 @@ constexpr std::array kKeysOfTheCompiler{"data_type", "rounding", "conv.feature_s
 constexpr std::array kResolvedKeys{"conv.lrn",        "conv.segmentation",   "fc.softmax",
                                    "fc.sigmoid",      "vector.fp32",         "conv.requantisers",
                                    "fc.requantisers", "mma.requantisers",    "custom.lanes",
-                                   "custom.layers",   "vector.requantisers", "vector.alu_lanes"};
+                                   "custom.layers",   "vector.requantisers", "vector.alu_lanes",
+                                   "vector.rows",     "conv.int4_weights",   "mma.int4_weights"};
 
 bool shapes_hardware(const ConfigKey& key, const Config& config) {
   const auto among = [&](const auto& names) {
@@ -42,13 +43,16 @@ std::uint32_t hardware_fingerprint(const Hardware& hardware) {
     if (shapes_hardware(key, config)) text += fmt::format("{} {}\n", key.name, key.json(config));
   }
   for (int u = 0; u < kUnitCount; ++u) {
-    text += fmt::format("requantisers {}\n", hardware.engine(Unit(u)).requantisers);
+    const Engine& engine = hardware.engine(Unit(u));
+    text +=
+        fmt::format("requantisers {}\npacked rows {}\n", engine.requantisers, engine.packed_rows);
   }
   for (const MapOperationInfo& operation : kMapOperations) {
     if (missing_key(hardware, operation.block).empty()) text += fmt::format("{}\n", operation.name);
   }
-  text += fmt::format("tables {}\nalu lanes {}\ncustom lanes {}\n", has_tables(hardware),
-                      hardware.alu_lanes, hardware.custom_lanes);
+  text +=
+      fmt::format("tables {}\nalu lanes {}\nrow lanes {}\ncustom lanes {}\n", has_tables(hardware),
+                  hardware.alu_lanes, hardware.row_lanes, hardware.custom_lanes);
   if (config.custom.enabled) {
     for (const CustomLayer& layer : config.custom.layers) {
       text += fmt::format("{} {} {} {}", layer.name, layer.inputs, layer.function, layer.latency);
