@@ -188,9 +188,10 @@ Graph import_request(const NetworkRequest& request, const Config& config) {
   bind_user_layers(graph, config, request.layer_compiler);
   if (request.frames) graph.usage.frames = *request.frames;
   if (adapts_on_processor(request)) {
-    graph = adapt_input(std::move(graph), request.adapter,
-                        {!is_float(config.data_type), prepare_options_for(config).float_lanes,
-                         config.conv.enabled ? config.conv.taps : config.mma.size});
+    graph = adapt_input(
+        std::move(graph), request.adapter,
+        {!is_float(config.data_type), config.vector.fp32 || is_float(config.vector.data_type),
+         config.conv.enabled ? config.conv.taps : config.mma.size});
   }
   graph.usage.weight_bits = options.weight_bits;
   return graph;
