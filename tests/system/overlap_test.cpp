@@ -163,6 +163,19 @@ TEST_CASE("Scores that are larger than the buffer never reach DRAM") {
   CHECK(profile.dram_bytes < scores);  // with the weights and the code
 }
 
+/// Expands, filters each channel, and scales the channels by their means.
+Graph gated_block(const Shape& image, int channels, int kernel, int stride) {
+  Sketch net;
+  const TensorId expanded = net.convolution(net.input(image), channels);
+  const TensorId filtered =
+      net.add(op::Unary{op::Unary::Kind::HardSwish},
+              {net.convolution(expanded, channels, kernel, channels, stride, "depthwise")});
+  const TensorId mean = net.add(op::Reduce{op::Reduce::Kind::Mean, {1, 2}}, {filtered}, "mean");
+  const TensorId gated =
+      net.add(op::Binary{Arithmetic::Multiply}, {filtered, net.convolution(mean, channels)});
+  return std::move(net).finish({net.convolution(gated, 8)});
+}
+
 TEST_CASE("The array shares a depthwise layer and sums its map") {
   const auto [side, channels, kernel, stride] =
       GENERATE(table<int, int, int, int>({{28, 72, 5, 1},
@@ -172,21 +185,26 @@ TEST_CASE("The array shares a depthwise layer and sums its map") {
                                           {28, 72, 3, 2},
                                           {14, 136, 5, 2}}));
   CAPTURE(side, channels);
-  Sketch net;
-  const TensorId expanded = net.convolution(net.input({1, side, side, 8}), channels);
-  const TensorId filtered =
-      net.add(op::Unary{op::Unary::Kind::HardSwish},
-              {net.convolution(expanded, channels, kernel, channels, stride, "depthwise")});
-  const TensorId mean = net.add(op::Reduce{op::Reduce::Kind::Mean, {1, 2}}, {filtered}, "mean");
-  const TensorId gated =
-      net.add(op::Binary{Arithmetic::Multiply}, {filtered, net.convolution(mean, channels)});
   const Compared run =
-      compared_run(std::move(net).finish({net.convolution(gated, 8)}), kv260_with(), 3);
+      compared_run(gated_block({1, side, side, 8}, channels, kernel, stride), kv260_with(), 3);
   CHECK(run["depthwise"].unit == "vector");
   CHECK(run["mean"].unit == "conv");
   // The vector unit alone would take a cycle for each tap of each 64 channels.
   if (channels == 72 && stride == 1)
     CHECK(run["depthwise"].busy < side * side * kernel * kernel * channels / 64);
+}
+
+TEST_CASE("Arrays of other kinds share as exactly") {
+  const std::vector<std::string> settings =
+      GENERATE(std::vector<std::string>{"conv.int4_weights=false", "conv.cascade=false"},
+               std::vector<std::string>{"conv.int4_weights=false", "conv.cascade=false",
+                                        "wide_memories=false", "conv.threads=24", "conv.taps=16",
+                                        "conv.requantisers=8", "vector.lanes=48"});
+  const int side = GENERATE(7, 24);
+  CAPTURE(settings, side);
+  const Compared run =
+      compared_run(gated_block({2, side, side, 8}, 104, 5, 1), kv260_with(settings), 3);
+  CHECK(run["mean"].unit == "conv");
 }
 
 TEST_CASE("Products overlap a normalisation, and read their weights once") {

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include <span>
 #include "compiler/backend/engine/lean_engine.h"
 #include "compiler/backend/engine/neighbours.h"
 #include "compiler/backend/engine/tiles.h"
@@ -36,7 +37,8 @@ Tiling largest_tile(const Hardware& hardware, Unit unit, std::int64_t channels) 
   if (most < array.threads) return {};
   channels = std::min(channels, round_down(most, array.threads));
   const std::int64_t rows =
-      half_of(hardware, unit, Role::Weights) / weight_row_bytes(hardware, unit, channels);
+      std::min(half_of(hardware, unit, Role::Weights) / weight_row_bytes(hardware, unit, channels),
+               half_of(hardware, unit, Role::Input));
   return {1, 1, channels,
           1, 1, round_down(std::min(rows, most_features(hardware, unit)), array.taps)};
 }
@@ -70,8 +72,14 @@ void sum_on_array(Emitter& emitter, const EngineLayer& pool, bool in_bands) {
   const std::int64_t pixels = pixels_of(pool), channels = pool.input.shape[kChannels];
   EngineLayer layer{.input = {0, {1, 1, 1, pixels}, {0, 0, 0, 1}, ElementType::I8},
                     .settings = pool.settings,
-                    .same_record_for_all_channels = true,
-                    .passes = {Pass{.input = 1}}};
+                    .same_record_for_all_channels = true};
+  // A cascade pads with any value. Other arrays pad with zero, and so read their ones.
+  if (hardware.engine(unit).chain_length > 0) {
+    layer.passes = {Pass{.input = 1}};
+  } else {
+    layer.input.address =
+        emitter.constant(pixels, [](std::span<std::uint8_t> ones) { std::ranges::fill(ones, 1); });
+  }
   layer.settings.reduction = code(Reduction::Weighted);
   const std::int32_t zero = std::exchange(layer.settings.input_zero, 0);
   layer.parameters = [&](std::int64_t channel, std::uint8_t* to) {
