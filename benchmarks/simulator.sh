@@ -24,7 +24,8 @@ EOF
   report "$blocks residual blocks, timing only" 5 "$takt" run "$scratch/deep.yaml" "${int8[@]}"
 done
 for preset in kv260 mma64; do
-  report "BERT-base, $preset, timing only" 3 "$takt" run "${BERT:-bert_base}" --config "$preset"
+  report "BERT-base, $preset, timing only" 3 "$takt" run "${BERT:-bert_base}" --config "$preset" \
+    --set bus.indexed=true
 done
 for preset in zcu102_single zcu102_int8; do
   report "ResNet-50, $preset, seeded values" 3 "$takt" run resnet50 --config "$preset" --seed 1
