@@ -26,6 +26,9 @@ echo '{inputs: {x: [1, 4]}, layers: [relu: {repeat: 2000000000}]}' >repeat.yaml
 exits 2 'more than 20000 layers' takt run repeat.yaml
 printf 'Layer,M,N,K\na,30000,30000,30000\n' >large.csv
 exits 2 'over 8000000 instructions' takt run large.csv --set bus.address_bits=40
+# Its fastest tiling is too long, and another is not.
+printf 'Layer,M,N,K\na,262144,8192,4096\n' >long.csv
+takt check long.csv --config full_int8 >/dev/null
 # No layer alone is too long, and only the long ones are blamed.
 echo '{inputs: {x: [1, 64, 48, 48]}, layers: [conv: {channels: 64, kernel: 3, pad: 1, repeat: 5}, sigmoid]}' >five.yaml
 small=(--config zcu102_int8 --set fc.sigmoid=true --set 'conv={accumulators: 1, input_memory: 256, weight_memory: 256}')

@@ -41,6 +41,17 @@ std::int32_t packs_chunks(const Engine& engine, const EngineLayer& layer, const 
   return packs_weights(engine, layer, dot, depth < whole_depth ? depth : 0, depth) ? 1 : 0;
 }
 
+/// A tiling that would be refused for its length loses to any that is less than this much slower.
+constexpr double kTooLong = 4;
+
+/// Of the most instructions that a program may have, and that a unit can count.
+double share_of_limits(const Hardware& hardware, double computing, double loads, double stores) {
+  const std::int64_t most = has_loops(hardware) ? kMostInstructions : kMostStoredInstructions;
+  const std::int64_t counted = std::int64_t{1} << hardware.config.fetch.counter_bits;
+  return std::max((computing + loads + stores) / static_cast<double>(most),
+                  std::max(computing, loads) / static_cast<double>(counted));
+}
+
 }  // namespace
 
 /// The tiles of one group, and the chunks of each. Those at an edge are smaller, so `full_` counts
@@ -265,7 +276,7 @@ std::array<TileCost, 2> TileCosts::of(const Tiling& tile,
     const double inner = tiles / outer;
     std::array<Traffic, operands.size()> traffic;
     Traffic all = instructions * bus_.computation(), first_pass;
-    double stalls = 0, ring_bound = 0;
+    double stalls = 0, ring_bound = 0, loads = 0;
     for (std::size_t i = 0; i < operands.size(); ++i) {
       const Operand& operand = operands[i];
       if (operand.cycles == 0) continue;
@@ -287,6 +298,8 @@ std::array<TileCost, 2> TileCosts::of(const Tiling& tile,
           passes(operand.varies_with_channels, counts.channel_tiles, counts.full_channel_tiles);
       traffic[i] = pieces * operand.piece;
       all = all + traffic[i];
+      if (&operand != &outputs)
+        loads += operand.pieces * (!stays ? tiles : varies_inside ? inner : outer);
       if (!stays) {
         // A slot is taken from the start of its transfer to the end of its use.
         const double slots = short_laps ? std::min(operand.slots, 2.0) : operand.slots;
@@ -305,6 +318,9 @@ std::array<TileCost, 2> TileCosts::of(const Tiling& tile,
         stalls += (outer - 1) * std::max(operand.latency + late * operand.cycles - free_for, 0.0);
       }
     }
+    const double excess =
+        share_of_limits(hardware_, groups * instructions, groups * loads, groups * tiles);
+    if (excess > 1) stalls += kTooLong * excess * (compute + bus_.cycles(all));
     const double transfers = bus_.cycles(all);
     const double busy = std::max(compute + stalls, ring_bound);
     const Traffic later_pass = 1 / outer * (all + -1 * first_pass);
