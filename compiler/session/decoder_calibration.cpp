@@ -169,6 +169,11 @@ bool settle_caches(NetworkRequest& request, const Config& config) {
     Shape shape = graph[id].shape;
     if (grows && graph[id].name == kMaskInput) ++shape.back();
     request.import.input_shapes.push_back({graph[id].name, shape});
+    // Its next step needs them, whichever others are asked for.
+    std::vector<std::string>& outputs = request.import.outputs;
+    if (!is_cache(graph[id].name) || outputs.empty()) continue;
+    const std::string present = cache_output_name(graph[id].name);
+    if (std::ranges::count(outputs, present) == 0) outputs.push_back(present);
   }
   return true;
 }
