@@ -75,10 +75,13 @@ void match_float_layer(Rewriter& graph, Node& node, const PrepareOptions& option
 
 /// A constant operand beside a quantised one.
 Tensor as_int8(const Tensor& constant, bool with_values) {
+  // In no simple ratio to the tensors' stand-in, as a real range is not. With one, so many sums are
+  // near ties that no drain's table fits them, and a timing-only run would add on the ALU.
+  constexpr Range kStandInRange{-0.9F, 1.1337F};
   if (!constant.quantisation || constant.quantisation->scales.size() > 1 ||
       size_of(constant.type) > 1) {
     return converted_constant(constant, ElementType::I8,
-                              spanning(with_values ? range_of_constant(constant) : Range{-1, 1}));
+                              spanning(with_values ? range_of_constant(constant) : kStandInRange));
   }
   const auto shift = static_cast<std::int32_t>(INT8_MIN - info(constant.type).lowest);
   return converted_constant(constant, ElementType::I8,

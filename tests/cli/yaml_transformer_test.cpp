@@ -147,6 +147,12 @@ layers:
   CHECK_THAT(y_of(network, "--input ids.npy"), close_to(expected));
 }
 
+TEST_CASE_METHOD(TokenWorkspace, "a position embedding is timed as it runs with values") {
+  write("n.yaml", "{inputs: {x: [1, 32, 128]}, layers: [sigmoid, position_embedding]}");
+  CHECK(run("run n.yaml --config kv260 --json").json().at("cycles") ==
+        run("run n.yaml --config kv260 --json --seed 1").json().at("cycles"));
+}
+
 TEST_CASE_METHOD(TokenWorkspace, "YAML boxes are the means of their sides' distributions") {
   // Two bins a side: a logit of 0 in the second gives a distance of 0.5, and a large one 1.
   Array fine = Array::zeros(ElementType::F32, {1, 8, 1, 2});
