@@ -188,7 +188,6 @@ Graph adapt_input(Graph graph, InputAdapter adapter, const AdaptingProcessor& pr
     take_over_recipe(graph.usage.pictures[0], graph[graph.inputs[0]].shape, adapter);
   }
   const TensorId target = graph.inputs[0];
-  if (adapter.nv12) adapter.nv12->taps = processor.taps;
   Graph front = front_graph(graph, adapter, processor);
   if (front.nodes.empty()) return graph;
 

@@ -19,10 +19,10 @@ struct InputAdapter {
   bool converts() const { return reshapes() || type; }
 };
 
-/// What of the processor shapes the layers.
+/// What of the processor shapes the layers. A sweep keeps a graph for each PrepareOptions, so this
+/// may hold no more than those do.
 struct AdaptingProcessor {
   bool int8 = false, float_lanes = true;
-  std::int64_t taps = 0;
 };
 
 /// Adapts the first input, which keeps its name.

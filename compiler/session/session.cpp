@@ -190,8 +190,7 @@ Graph import_request(const NetworkRequest& request, const Config& config) {
   if (adapts_on_processor(request)) {
     graph = adapt_input(
         std::move(graph), request.adapter,
-        {!is_float(config.data_type), config.vector.fp32 || is_float(config.vector.data_type),
-         config.conv.enabled ? config.conv.taps : config.mma.size});
+        {!is_float(config.data_type), config.vector.fp32 || is_float(config.vector.data_type)});
   }
   graph.usage.weight_bits = options.weight_bits;
   return graph;

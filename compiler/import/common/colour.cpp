@@ -8,9 +8,11 @@ namespace takt {
 namespace {
 
 /// How many neighbours go through the colour matrix as one wide pixel. Single pixels would be
-/// copied a byte at a time, and use three of an engine's taps.
-std::int64_t pixels_at_once(std::int64_t columns, std::int64_t taps) {
-  std::int64_t pixels = std::max<std::int64_t>(taps / 4 * 2, 2);
+/// copied a byte at a time, and use three of an engine's taps; many would waste a small engine's
+/// time on the matrix's zeros.
+std::int64_t pixels_at_once(std::int64_t columns) {
+  constexpr std::int64_t kMostPixels = 8;
+  std::int64_t pixels = kMostPixels;
   while (columns % pixels != 0) pixels -= 2;
   return pixels;
 }
@@ -57,7 +59,7 @@ TensorId nv12_to_rgb(LayerBuilder& layer, TensorId frames, const ColourOptions& 
            shape_text(shape));
   }
   const std::int64_t n = shape[0], h = shape[1] / 3 * 2, w = shape[2];
-  const std::int64_t group = pixels_at_once(w, options.taps);
+  const std::int64_t group = pixels_at_once(w);
   // Rows go in pairs, which share their chroma. A group's luma is followed by its chroma.
   const auto plane = [&](std::int64_t first, std::int64_t rows) {
     const op::Slice slice{{0, first, 0}, {1, 1, 1}, {n, rows, w}};

@@ -9,8 +9,6 @@ struct ColourOptions {
   enum class Standard : std::uint8_t { Bt601, Bt709 } standard = Standard::Bt601;
   bool full_range = false;  // otherwise luma is 16 to 235 and chroma 16 to 240
   bool bgr = false;
-  /// How many products an engine's thread sums in a cycle. It shapes the layers, not their values.
-  std::int64_t taps = 0;
 };
 
 /// NV12 frames [batch, rows * 3 / 2, columns] become NHWC pixels from 0 to 255, quantised as the

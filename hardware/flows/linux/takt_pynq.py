@@ -90,7 +90,8 @@ class Tensor(c.Structure):
         scale, zero_point = self.scale, self.zero_point
         if self._parts:
             parts = self._part[: self._parts]
-            steps = np.repeat([(p.scale, p.zero_point) for p in parts], [p.length for p in parts], 0)
+            lengths = [part.length for part in parts]
+            steps = np.repeat([(part.scale, part.zero_point) for part in parts], lengths, 0)
             scale, zero_point = steps.T.reshape(2, -1, *[1] * (self._axes - 1 - self._parts_axis))
         values = (stored.astype(np.float64) - zero_point) * scale
         if self.softmax_axis < 0:
