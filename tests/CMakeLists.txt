@@ -38,7 +38,7 @@ foreach(browser chromium firefox)
            COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/browser/reports_test.mjs $<TARGET_FILE:takt>
                    ${browser})
 endforeach()
-foreach(script calibrate durability formats install layer_trust limits readme slurm)
+foreach(script calibrate durability formats install layer_trust limits readme slurm tutorial)
   add_test(NAME "cli: ${script}"
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/${script}_test.sh $<TARGET_FILE:takt>)
 endforeach()
