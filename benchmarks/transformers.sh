@@ -1,18 +1,18 @@
 #!/bin/bash
 # Cycles and utilisation on the preset kv260, beside their targets, for the large networks of the
 # corpus (CORPUS, by default ../shared/corpus) and for MobileNet-v3. The runs are for timing only.
-# It fails if a network misses its target. Needs jq.
+# decoders.sh has the decoders' steps. It fails if a network misses its target. Needs jq.
 set -euo pipefail
 # shellcheck source=benchmarks/measure.sh
 source "$(dirname "$0")/measure.sh"
 large=${CORPUS:-$root/../shared/corpus}/large
 missed=0
 
-# row TITLE TARGET NETWORK [OPTION...]
+# row TITLE TARGET NETWORK
 # TARGET is the most cycles in millions, the least utilisation as in 40%, or - for none.
 row() {
   local line
-  line=$("$takt" run "${@:3}" --config kv260 --json 2>"$scratch/err" |
+  line=$("$takt" run "$3" --config kv260 --json 2>"$scratch/err" |
     jq -r --arg title "$1" --arg target "$2" '
       (100 * .macs / .peak_macs_per_cycle.conv / .cycles) as $busy
       | (if $target == "-" then ["", ""]
@@ -35,7 +35,4 @@ row "DeiT-small" 4.5 "$large/deit_small_dynamo.onnx"
 row "Whisper-tiny's encoder" 20 "$large/whisper_tiny_encoder_ts.onnx"
 row "BERT-base at 128 tokens" 8.0 "$large/bert_base_128_ts.onnx"
 row "GPT-2, a prompt of 128 tokens" - "$large/gpt2_prefill_128_ts.onnx"
-row "GPT-2, a step at 512" - "$large/gpt2_step_512_dynamo.onnx"
-row "Llama-135M, a step at 512" 3.0 "$large/llama_135m_step_512_dynamo.onnx"
-row "The same with 4-bit weights" 1.8 "$large/llama_135m_step_512_dynamo.onnx" --weight-bits 4
 exit "$missed"

@@ -170,7 +170,12 @@ Graph gated_block(const Shape& image, int channels, int kernel, int stride) {
   const TensorId filtered =
       net.add(op::Unary{op::Unary::Kind::HardSwish},
               {net.convolution(expanded, channels, kernel, channels, stride, "depthwise")});
-  const TensorId mean = net.add(op::Reduce{op::Reduce::Kind::Mean, {1, 2}}, {filtered}, "mean");
+  // A pool rounds otherwise than a mean.
+  const Shape map = net.shape_of(filtered);
+  const op::Pool pool{op::Pool::Kind::Average, op::Layout::Nhwc, {{map[1], map[2]}}};
+  const op::Reduce reduce{op::Reduce::Kind::Mean, {1, 2}};
+  const TensorId mean =
+      net.add(kernel == 3 ? Operation(pool) : Operation(reduce), {filtered}, "mean");
   const TensorId gated =
       net.add(op::Binary{Arithmetic::Multiply}, {filtered, net.convolution(mean, channels)});
   return std::move(net).finish({net.convolution(gated, 8)});

@@ -56,8 +56,8 @@ std::vector<ArraySlicing> slicings_of(const Hardware& hardware, const EngineLaye
 }
 
 double window_cycles(const Hardware& hardware, const EngineLayer& layer, std::int64_t channels) {
-  return static_cast<double>(layer.output.size() / layer.output.shape[kChannels] *
-                             layer.window.kernel[0] * layer.window.kernel[1] *
+  const std::int64_t pixels = layer.output.size() / layer.output.shape[kChannels];
+  return static_cast<double>(pixels * layer.window.kernel[0] * layer.window.kernel[1] *
                              ceil_div(channels, hardware.engine(Unit::Vector).threads));
 }
 

@@ -74,9 +74,8 @@ class ChannelPipeline {
   }
 
   double sum_cycles(std::int64_t channels) const {
-    return pool_ ? groups_in(channels) *
-                       static_cast<double>(pool_->layer.input.size() / channels_) * kSumOverhead
-                 : 0;
+    const std::int64_t pixels = pool_ ? pool_->layer.input.size() / channels_ : 0;
+    return groups_in(channels) * static_cast<double>(pixels) * kSumOverhead;
   }
 
   /// Leaves the vector unit as many channels as make both units finish together.

@@ -124,7 +124,8 @@ double array_cycles(const Context& context, const Node& node) {
   // A narrow layer takes several pixels at once.
   const std::int64_t lanes =
       2 * channels > engine.threads ? round_up(channels, engine.threads) : 2 * channels;
-  return std::max(static_cast<double>(results / channels * lanes * steps) / engine.threads,
+  const std::int64_t pixels = results / channels;
+  return std::max(static_cast<double>(pixels * lanes * steps) / engine.threads,
                   static_cast<double>(results) / engine.requantisers);
 }
 
