@@ -24,23 +24,19 @@ module takt_dispatcher #(
     output logic                         cut_off_o
 );
   localparam int Units = takt_pkg::UnitCount;
-  localparam int Opcodes = 2 ** takt_pkg::EncodedOpcodeBits;
   localparam int TagBits = takt_pkg::EncodedUnitBits + takt_pkg::EncodedOpcodeBits;
-
-  logic [2**TagBits-1:0] legal_tags;
-  for (genvar unit = 0; unit < 2 ** takt_pkg::EncodedUnitBits; unit++) begin : g_unit
-    localparam int Mask = takt_pkg::unit_opcodes(unit);
-    assign legal_tags[unit*Opcodes+:Opcodes] = Opcodes'(Mask);
-  end
 
   logic first, last;
   logic [Units-1:0] target_q;
 
-  wire [Units-1:0] named = Units'(1) << beat_i[takt_pkg::EncodedOpcodeBits+:takt_pkg::EncodedUnitBits];
-  wire legal = legal_tags[beat_i[TagBits-1:0]];
+  wire [Units-1:0] named;
+  wire legal, has_room;
+  takt_tag_decoder u_tag (
+      .tag_i(beat_i[TagBits-1:0]), .room_i, .named_o(named), .legal_o(legal), .has_room_o(has_room)
+  );
 
-  assign pop_o = beat_valid_i && !halt_i && (!first || (legal && (named & room_i) != '0));
-  assign claim_o = pop_o && first ? named : '0;
+  assign pop_o = beat_valid_i && !halt_i && (!first || (legal && has_room));
+  assign claim_o = beat_valid_i && !halt_i && first && legal ? named & room_i : '0;
   assign illegal_o = beat_valid_i && first && !legal && !header_i;
   assign first_o = first;
   assign cut_off_o = exhausted_i && !first;

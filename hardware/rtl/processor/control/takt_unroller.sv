@@ -59,7 +59,7 @@ module takt_unroller (
   logic [63:0] header_q;
   logic [WordBits-1:0] word_q, value_q, write_word_q;
   logic [RowBits-1:0] write_at_q, sum_at_q;
-  logic write_q, carry_q, takes_word_q;
+  logic write_q, carry_q, takes_word_q, offers_q;
 
   // The loops that are open, the innermost in the lowest bits.
   logic [DepthBits-1:0] depth_q, finishing_q;  // the latter: inner loops in their last turn
@@ -103,9 +103,12 @@ module takt_unroller (
   wire unused_tag = ^header_q[15:0];
 
   assign header_o = passes && head_is_header;
-  assign valid_o = passes ? valid_i : state_q == Offer;
+  assign valid_o = passes ? valid_i : offers_q;
   assign beat_o = passes ? beat_i : beat_q;
-  assign pop_o = passes ? pop_i : state_q == Fill && valid_i && last_lane;
+  // pop_i comes late, and a module keeps it to one LUT.
+  takt_select #(.Width(1), .Count(2)) u_pop (
+      .words_i({pop_i, state_q == Fill && valid_i && last_lane}), .index_i(passes), .word_o(pop_o)
+  );
   assign exhausted_o = exhausted_i && passes;
   assign cut_off_o = exhausted_i && (state_q == Measure || state_q == Fill);
   assign illegal_o = state_q == Failed;
@@ -118,6 +121,7 @@ module takt_unroller (
 
   always_ff @(posedge clk_i) begin
     takes_word_q <= state_q == Play && !phase_q[0] && phase_q != PhaseBits'(2 * BeatWords);
+    offers_q <= !rst_i && (offers_q ? !pop_i : state_q == Play && phase_q == PhaseBits'(2 * BeatWords));
     if (takes_word_q) beat_q <= BusBits'({word_q, beat_q} >> WordBits);
   end
 

@@ -22,8 +22,12 @@ module takt_integer_sum #(
 
   wire [Bits-1:0] old = first_i ? '0 : bank_i ? banks_i[Bits+:Bits] : banks_i[0+:Bits];
   wire [Bits-1:0] inverted = Bits'({Compared{Maxima && maximum_i}});
+  // Written as the subtraction of a complement. The carry chain then takes term_i as it is, and the choice
+  // of the old sum shares each bit's LUT. Synthesis may swap the operands of a sum, which doubles the LUTs.
   wire [Bits-1:0] sum;
-  assign {carry_o, sum} = {1'b0, term_i} + {1'b0, old ^ inverted} + (Bits + 1)'(carry_i);
+  wire borrow, unused_bit;
+  assign {borrow, sum, unused_bit} = {1'b0, term_i, carry_i} - {1'b0, ~(old ^ inverted), 1'b1};
+  assign carry_o = !borrow;
 
   if (Maxima) begin : g_maxima
     wire keeps_old = maximum_i && !first_i && sum[Compared-1];
