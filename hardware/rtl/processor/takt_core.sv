@@ -32,8 +32,8 @@ module takt_core #(
     output logic [takt_pkg::UnitCount*takt_pkg::CounterBits-1:0] retired_o,
     output logic                                              all_retired_o,
     output logic [                             IndexBits-1:0] dispatch_index_o,
-    output logic                                              illegal_opcode_o,
-    output logic                                              cut_off_o,
+    output logic [                                       1:0] illegal_opcode_o,  // of a loop, or else
+    output logic [                                       1:0] cut_off_o,         // of an instruction
     output logic                                              outside_table_o,
     output logic [                      takt_pkg::UnitCount-1:0] illegal_operands_o
 );
@@ -58,8 +58,8 @@ module takt_core #(
   takt_pkg::fill_t load_fill, move_fill, loaded, moved;
 
   assign dispatch_o = dispatched_last ? push : '0;
-  assign illegal_opcode_o = illegal_opcode || illegal_loop;
-  assign cut_off_o = instruction_cut_off || loop_cut_off;
+  assign illegal_opcode_o = {illegal_loop, illegal_opcode};
+  assign cut_off_o = {loop_cut_off, instruction_cut_off};
   assign all_retired_o = exhausted && &idle;
 
   takt_fetch u_fetch (

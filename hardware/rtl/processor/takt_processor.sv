@@ -90,7 +90,8 @@ module takt_processor #(
   logic [takt_pkg::ErrorBits-1:0] error;
   logic [takt_pkg::UnitBits-1:0] error_unit;
   logic [IndexBits-1:0] error_index, dispatch_index;
-  logic illegal_opcode, cut_off, outside_table, all_retired, bus_idle;
+  logic [1:0] illegal_opcode, cut_off;
+  logic outside_table, all_retired, bus_idle;
   logic [Units-1:0] illegal_operands;
   logic [2:0] request, grant;
   logic [takt_pkg::LengthBits-1:0] length;

@@ -19,8 +19,8 @@ module takt_run_control #(
     input  wire                                               bus_idle_i,
     input  wire  [takt_pkg::UnitCount*takt_pkg::CounterBits-1:0] retired_i,
     input  wire  [                             IndexBits-1:0] dispatch_index_i,
-    input  wire                                               illegal_opcode_i,
-    input  wire                                               cut_off_i,
+    input  wire  [                                       1:0] illegal_opcode_i,
+    input  wire  [                                       1:0] cut_off_i,
     input  wire                                               outside_table_i,
     input  wire  [                      takt_pkg::UnitCount-1:0] illegal_operands_i,
     input  wire  [                                       2:0] bus_error_i,  // fetch, load, store
@@ -35,12 +35,14 @@ module takt_run_control #(
   logic [UnitBits-1:0] unit_d;
   logic [takt_pkg::CounterBits-1:0] retired;
 
+  wire fails = |{abort_i, illegal_opcode_i, cut_off_i, outside_table_i, illegal_operands_i, bus_error_i};
+
   always_comb begin
     error_d = takt_pkg::ErrorNone;
     unit_d  = WholeProgram;
     if (abort_i) error_d = takt_pkg::ErrorAborted;
-    if (illegal_opcode_i) error_d = takt_pkg::ErrorIllegal;
-    if (cut_off_i) error_d = takt_pkg::ErrorCutOff;
+    if (illegal_opcode_i != '0) error_d = takt_pkg::ErrorIllegal;
+    if (cut_off_i != '0) error_d = takt_pkg::ErrorCutOff;
     if (bus_error_i[0]) error_d = takt_pkg::ErrorRead;
     for (int unit = 0; unit < takt_pkg::UnitCount; unit++) begin
       if (illegal_operands_i[unit]) {error_d, unit_d} = {takt_pkg::ErrorIllegal, UnitBits'(unit)};
@@ -60,7 +62,7 @@ module takt_run_control #(
     if (running_o) begin
       cycles_o <= cycles_o + 1'b1;
       if (halt_o ? bus_idle_i : all_retired_i) running_o <= 1'b0;
-      if (!halt_o && error_d != takt_pkg::ErrorNone) begin
+      if (!halt_o && fails) begin
         halt_o <= 1'b1;
         error_o <= error_d;
         error_unit_o <= unit_d;

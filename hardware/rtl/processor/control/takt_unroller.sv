@@ -227,6 +227,7 @@ module takt_unroller (
 `ifndef SYNTHESIS
   always @(posedge clk_i) begin
     if (!rst_i && pop_i) assert (valid_o) else $error("the dispatcher takes a beat that is not on offer");
+    if (!rst_i) assert (offers_q == (state_q == Offer)) else $error("the offer has lost its state");
     if (!rst_i && pop_o) assert (valid_i) else $error("a beat leaves an empty fetch buffer");
     if (!rst_i && state_q == Choose) assert (first_i) else $error("a loop moves on inside an instruction");
     if (!rst_i && state_q == Choose) begin
