@@ -145,5 +145,49 @@ TEST_CASE("A function never sees the wrong kind of values") {
       "sees stored integers");
 }
 
+TEST_CASE("MNIST with a custom Mish keeps its top-1, and is as fast as with ReLU") {
+  const auto relu = test::corpus_file("onnx/mnist_cntk_opset8.onnx");
+  if (!relu) return;
+  const std::string images = test::corpus_file("data/mnist_test1000.x.npy").value();
+  const std::string labels = test::corpus_file("data/mnist_test1000.labels.npy").value();
+  const LayerWorkspace folder(fmt::format("--function {}", kMish), 1);
+  // Operators' names of one length take each other's place in the file. Mish is also a standard
+  // operator, which gives the float result without the custom layer.
+  for (const std::string name : {"Mine", "Mish"}) {
+    std::string model = read_small_file(*relu, 1 << 24);
+    for (std::size_t at = 0; (at = model.find("\x22\x04Relu", at)) != std::string::npos;)
+      model.replace(at + 2, name.size(), name);
+    folder.write(name + ".onnx", model);
+  }
+  std::filesystem::copy(*relu, folder / "Relu.onnx");
+  folder.write("p.yaml", "extends: kv260\ncustom: {layers: [mine]}\n");
+  const Array bytes = read_npy(images);
+  for (const std::int64_t count : {32, 1000}) {
+    Array pictures = Array::zeros(ElementType::F32, {count, 1, 28, 28});
+    for (std::int64_t i = 0; i < pictures.size(); ++i)
+      pictures.set(i, bytes.bytes[i] / 255.0);
+    write_npy(folder / fmt::format("{}.npy", count), pictures);
+  }
+  for (const std::string name : {"Mine", "Relu"}) {
+    folder.succeed(
+        fmt::format("quantize {0}.onnx --config p.yaml --calibration 32.npy -o {0}8.onnx", name));
+  }
+  const auto top1 = [&](const std::string& model, const std::string& config) {
+    const test::TaktResult result = folder.takt(
+        {"run", model, "--config", config, "--input", "1000.npy", "--labels", labels, "--json"});
+    return result.json().at("accuracy").at("top1").get<double>();
+  };
+  const double floats = top1("Mish.onnx", "full_fp32");
+  CHECK(floats > 0.9);
+  CHECK(top1("Mine8.onnx", "p.yaml") >= floats - 0.01);
+  const auto cycles = [&](const std::string& model) {
+    return folder.run(fmt::format("run {} --config p.yaml --json", model))
+        .json()
+        .at("cycles")
+        .get<double>();
+  };
+  CHECK(cycles("Mine8.onnx") <= 1.05 * cycles("Relu8.onnx"));
+}
+
 }  // namespace
 }  // namespace takt
