@@ -1,20 +1,25 @@
 #!/usr/bin/env python3
-"""logic_depth.py NETLIST.json LEVELS
+"""logic_depth.py NETLIST.json LEVELS WIDE_LEVELS
 
 Prints the most LUTs on a path between registers of a Xilinx netlist, for each module in which
 such a path ends, and fails if any has more than LEVELS. A read of LUT memory counts as a LUT.
 Carry chains, the multiplexers between LUTs and DSP slices without registers count as none.
+
+It then lists the enables and resets of at least 256 flip-flops or RAMs that do not come straight
+from a register, and fails if any has more than WIDE_LEVELS.
 """
 
 import json
 import re
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
 Net = tuple[int, int | str]  # an instance, and a bit of its module
 Json = dict[str, Any]
+
+WIDE = 256
 
 
 def passes(cell: Json, source: str, target: str) -> int | None:
@@ -39,6 +44,7 @@ class Netlist:
         self.instances: list[tuple[str, str]] = []  # path and module
         self.sources: dict[Net, list[tuple[Net, int]]] = defaultdict(list)
         self.ends: list[Net] = []
+        self.controls: list[Net] = []  # enables and resets, once for each cell
         self.depths: dict[Net, tuple[int, Net]] = {}
         top = next(name for name, module in modules.items() if "top" in module["attributes"])
         self.add_instance("", top)
@@ -64,6 +70,8 @@ class Netlist:
         ports, directions = cell["connections"], cell["port_directions"]
         for source in (port for port in ports if directions[port] == "input"):
             self.ends += [(own, bit) for bit in ports[source] if self.is_clocked(cell)]
+            if re.match("FD|RAM", cell["type"]) and source in ("CE", "R", "S", "WE"):
+                self.controls += [(own, bit) for bit in ports[source]]
             for target in (port for port in ports if directions[port] == "output"):
                 levels = passes(cell, source, target)
                 if levels is None:
@@ -87,6 +95,11 @@ class Netlist:
             self.depths[net] = best
         return self.depths[net]
 
+    def origin(self, net: Net) -> Net:
+        """Follows a net back through ports and inverters."""
+        sources = self.sources.get(net, [])
+        return self.origin(sources[0][0]) if len(sources) == 1 and sources[0][1] == 0 else net
+
     def name(self, net: Net) -> str:
         path, module = self.instances[net[0]]
         wires = self.modules[module]["netnames"]
@@ -107,7 +120,15 @@ def main() -> int:
             worst[module] = (levels, start, end)
     for module, (levels, start, end) in sorted(worst.items(), key=lambda item: -item[1][0]):
         print(f"{levels:2} {module:24} {netlist.name(start)} -> {netlist.name(end)}")
-    return int(max(levels for levels, _, _ in worst.values()) > int(sys.argv[2]))
+    too_deep = any(levels > int(sys.argv[2]) for levels, _, _ in worst.values())
+
+    print("Wide enables and resets behind LUTs:")
+    for net, loads in Counter(map(netlist.origin, netlist.controls)).most_common():
+        levels = netlist.depth(net)[0]
+        if loads >= WIDE and levels > 0:
+            print(f"{levels:2} {loads:5} loads {netlist.name(net)}")
+            too_deep |= levels > int(sys.argv[3])
+    return int(too_deep)
 
 
 if __name__ == "__main__":

@@ -164,8 +164,7 @@ TEST_CASE("MNIST with a custom Mish keeps its top-1, and is as fast as with ReLU
   const Array bytes = read_npy(images);
   for (const std::int64_t count : {32, 1000}) {
     Array pictures = Array::zeros(ElementType::F32, {count, 1, 28, 28});
-    for (std::int64_t i = 0; i < pictures.size(); ++i)
-      pictures.set(i, bytes.bytes[i] / 255.0);
+    for (std::int64_t i = 0; i < pictures.size(); ++i) pictures.set(i, bytes.bytes[i] / 255.0);
     write_npy(folder / fmt::format("{}.npy", count), pictures);
   }
   for (const std::string name : {"Mine", "Relu"}) {
