@@ -15,7 +15,7 @@ namespace takt {
 
 /// Raised whenever the same instructions would give other bytes or cycles on some processor, or a
 /// processor's encoding changes. A program file and a processor's fingerprint both carry it.
-inline constexpr int kIsaRevision = 2;
+inline constexpr int kIsaRevision = 3;
 
 /// The most that a program may run. Without loops it stores them all, which sets a lower limit.
 inline constexpr std::int64_t kMostInstructions = 64'000'000, kMostStoredInstructions = 8'000'000;
