@@ -15,9 +15,16 @@ struct ResourcesFitRequest {
   std::string output;  // to write
 };
 
+/// A module of the RTL, such as "takt_accumulators", in a module of the processor, such as "conv".
+struct FittedPart {
+  std::string module, part;
+  Resources synthesised, estimated;
+};
+
 struct FittedConfig {
   std::string name;  // "fit 1" or "check 2": its list in the plan, and its place there
   Resources synthesised, estimated;
+  std::vector<FittedPart> parts;  // one, if the family's flow flattens the design
 };
 
 struct ResourcesFitResult {

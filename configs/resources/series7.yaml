@@ -1,28 +1,2 @@
-# Written by `takt resources fit`; see docs/resources.md.
-accumulators: {lut: 1.2, ff: 1.123}
-alu: {lut: 0.5944, ff: 1.218}
-alu.lanes: {lut: 2.341, ff: 0.8087}
-alu_float: {lut: 0.9521, ff: 1.182}
-alu_integer: {lut: 0.9241, ff: 1.054}
-byte_array: {lut: 1.428, ff: 0.7914}
-control: {lut: 1.289, ff: 1.259}
-control.bus: {lut: 1.514, ff: 1.011}
-custom: {lut: 0.4649, ff: 1.039}
-custom.lanes: {lut: 0.9946, ff: 1.025}
-engine: {lut: 1.336, ff: 1.091}
-engine.data: {lut: 2.925, ff: 2.129}
-float_adder: {lut: 0.9276, ff: 1.024}
-float_clamp: {lut: 1.406, ff: 1.039}
-float_multiplier: {lut: 0.7909, ff: 1.024}
-matrix: {lut: 1.049, ff: 1.017}
+# Carried over from a fit to earlier RTL; see docs/resources.md.
 other: {lut: 1.049, ff: 1.017}
-queue: {lut: 0.9367, ff: 1.017}
-requantiser: {lut: 1.207, ff: 1.054}
-results: {lut: 0.9405, ff: 1.029}
-results.wide: {lut: 0.6886, ff: 0.9915}
-scratchpad: {lut: 0.9504, ff: 1.029}
-scratchpad.rotators: {lut: 1.466, ff: 1.017}
-sequencer: {lut: 1.132, ff: 0.9423}
-slot: {lut: 1.061, ff: 1.017}
-transfer: {lut: 1.028, ff: 0.7942}
-transfer.bus: {lut: 1.262, ff: 0.8532}

@@ -1,28 +1,2 @@
-# Written by `takt resources fit`; see docs/resources.md.
-accumulators: {lut: 1.144, ff: 1.104}
-alu: {lut: 0.5665, ff: 1.197}
-alu.lanes: {lut: 2.231, ff: 0.7949}
-alu_float: {lut: 0.9075, ff: 1.162}
-alu_integer: {lut: 0.8808, ff: 1.036}
-byte_array: {lut: 1.361, ff: 0.7779}
-control: {lut: 1.229, ff: 1.238}
-control.bus: {lut: 1.443, ff: 0.9935}
-custom: {lut: 0.4431, ff: 1.021}
-custom.lanes: {lut: 0.948, ff: 1.008}
-engine: {lut: 1.273, ff: 1.072}
-engine.data: {lut: 2.788, ff: 2.093}
-float_adder: {lut: 0.8841, ff: 1.007}
-float_clamp: {lut: 1.34, ff: 1.021}
-float_multiplier: {lut: 0.7538, ff: 1.007}
-matrix: {lut: 1, ff: 1}
+# The weights of terms.csv are this family's.
 other: {lut: 1, ff: 1}
-queue: {lut: 0.8928, ff: 1}
-requantiser: {lut: 1.15, ff: 1.036}
-results: {lut: 0.8964, ff: 1.011}
-results.wide: {lut: 0.6563, ff: 0.9746}
-scratchpad: {lut: 0.9058, ff: 1.011}
-scratchpad.rotators: {lut: 1.397, ff: 1}
-sequencer: {lut: 1.079, ff: 0.9262}
-slot: {lut: 1.011, ff: 1}
-transfer: {lut: 0.9798, ff: 0.7807}
-transfer.bus: {lut: 1.203, ff: 0.8387}

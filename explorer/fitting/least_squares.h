@@ -1,21 +1,16 @@
-// Fits LogicWeights to synthesis runs, so that their relative errors are least.
+// Fits LogicWeights to synthesis runs.
 #pragma once
 
 #include <vector>
 
-#include "explorer/fitting/synthesis.h"
+#include "explorer/fitting/parts.h"
 
 namespace takt {
 
-struct FitSample {
-  Structure structure;
-  Synthesis synthesis;
-};
+/// A weight for each term that the samples have. None is negative.
+LogicWeights fit_terms(const std::vector<PartSample>& samples);
 
-/// Each part's terms against that part's cells. No weight is negative.
-LogicWeights fit_parts(const std::vector<FitSample>& samples);
-
-/// Another family's weights, times one factor for LUTs and one for flip-flops.
-LogicWeights fit_scale(const std::vector<FitSample>& samples, LogicWeights reference);
+/// A family's file, times one factor for LUTs and one for flip-flops.
+LogicWeights fit_scale(const std::vector<PartSample>& samples, LogicWeights reference);
 
 }  // namespace takt

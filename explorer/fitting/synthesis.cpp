@@ -1,115 +1,136 @@
 #include "explorer/fitting/synthesis.h"
 
-#include <cmath>
-#include <nlohmann/json.hpp>
+#include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
+#include "explorer/fitting/cells.h"
+#include "explorer/fitting/rtlil.h"
+#include "explorer/fitting/yosys.h"
 #include "hardware/emit/project.h"
+#include "hardware/generate/family.h"
 #include "hardware/generate/sources.h"
 #include "isa/config/board.h"
-#include "support/error.h"
 #include "support/hash.h"
+#include "support/json.h"
 #include "support/output_file.h"
-#include "support/process.h"
+#include "support/scratch_folder.h"
 
 namespace takt {
 namespace {
 
 namespace fs = std::filesystem;
 
-struct CellKind {
-  std::string_view prefix;
-  double lut = 0, ff = 0, dsp = 0, bram = 0;
-};
+constexpr std::string_view kPackageFile = "rtl/takt_pkg.sv";
 
-/// The first prefix that matches counts. RAM made of LUTs counts as those LUTs.
-constexpr CellKind kCellKinds[] = {{"LUT", 1},
-                                   {"INV", 1},
-                                   {"SRL", 1},
-                                   {"FD", 0, 1},
-                                   {"DSP48", 0, 0, 1},
-                                   {"RAMB18", 0, 0, 0, 0.5},
-                                   {"RAMB36", 0, 0, 0, 1},
-                                   {"RAM32M16", 8},
-                                   {"RAM64M8", 8},
-                                   {"RAM32X16", 8},
-                                   {"RAM", 4},
-                                   {"SB_LUT4", 1},
-                                   {"SB_DFF", 0, 1},
-                                   {"SB_MAC16", 0, 0, 1},
-                                   {"SB_RAM40", 0, 0, 0, 1},
-                                   {"CCU2C", 2},
-                                   {"TRELLIS_DPR16X4", 6},
-                                   {"TRELLIS_FF", 0, 1},
-                                   {"MULT18X18D", 0, 0, 1},
-                                   {"DP16KD", 0, 0, 0, 1},
-                                   {"PDPW16KD", 0, 0, 0, 1},
-                                   {"MISTRAL_ALUT", 1},
-                                   {"MISTRAL_NOT", 1},
-                                   {"MISTRAL_MLAB", 1},
-                                   {"MISTRAL_FF", 0, 1},
-                                   {"MISTRAL_MUL", 0, 0, 1},
-                                   {"altsyncram", 0, 0, 0, 1}};
+/// A flow that keeps the hierarchy maps each module by itself, and needs only the ports of those in
+/// it. So the modules that `kept` lacks are synthesised among black boxes.
+void synthesise_modules(const std::vector<ElaboratedModule>& modules,
+                        const std::vector<fs::path>& kept, const Family& family,
+                        const fs::path& folder) {
+  std::string bodies;
+  std::vector<std::size_t> missing;
+  for (std::size_t i = 0; i < modules.size(); ++i) {
+    if (fs::exists(kept[i])) continue;
+    missing.push_back(i);
+    bodies += modules[i].text;
+  }
+  if (missing.empty()) return;
+  std::string boxes;
+  for (std::size_t i = 0; i < modules.size(); ++i) {
+    const bool is_used = bodies.find(" cell " + modules[i].name + " ") != std::string::npos;
+    if (is_used && !std::ranges::binary_search(missing, i)) boxes += modules[i].black_box();
+  }
+  write_file(folder / "missing.il", boxes + bodies);
+  // Every pass walks the library, most of which is never used. The steps from `finalize` on add
+  // only clock buffers.
+  const Json cells =
+      count_cells(fmt::format("{0} -run :prepare; delete =*{1} %d; "
+                              "read_rtlil missing.il; {0} -run prepare:finalize; clean",
+                              family.synthesis, selection_of_used_cells()),
+                  folder);
+  for (const std::size_t i : missing) write_file(kept[i], json_text(cells.at(modules[i].name)));
+}
 
-struct CellCounter {
-  const nlohmann::json& modules;
-  Synthesis found;
-  double blocks = 0;
+/// Each module's cells, and the unit of each compute slot.
+Json synthesise_design(const WholeRtl& rtl, const Family& family, const std::string& tool,
+                       const fs::path& work) {
+  const ScratchFolder scratch;
+  const fs::path& folder = scratch.path();
+  std::string reading = fmt::format("read_verilog -sv -defer {}", kPackageFile);
+  for (const auto& [name, text] : rtl.files) {
+    fs::create_directories((folder / name).parent_path());
+    write_file(folder / name, text);
+    if (name != kPackageFile) reading += " " + name;
+  }
+  if (family.flattens) {
+    return {{"cells", count_cells(fmt::format("{}; {} -top {}", reading, family.synthesis, rtl.top),
+                                  folder)},
+            {"units", Json::object()}};
+  }
+  run_yosys(fmt::format("{}; hierarchy -top {}; write_rtlil all.il", reading, rtl.top), folder);
+  const std::vector<ElaboratedModule> modules =
+      elaborated_modules(read_source(folder / "all.il").text);
+  std::vector<fs::path> kept;
+  kept.reserve(modules.size());
+  for (const ElaboratedModule& module : modules)
+    kept.push_back(work / "modules" / (hash_of_text(tool + module.hash()) + ".json"));
+  synthesise_modules(modules, kept, family, folder);
+  Json design{{"cells", Json::object()}, {"units", Json::object()}};
+  for (std::size_t i = 0; i < modules.size(); ++i) {
+    const ElaboratedModule& module = modules[i];
+    design["cells"][module.name] = parse_json(read_source(kept[i]).text);
+    if (module.name.find("\\takt_compute_slot") != std::string::npos)
+      design["units"][module.name] = name_of(Unit(std::stoi(module.parameter("Unit"))));
+  }
+  return design;
+}
 
-  void add(const std::string& type, std::int64_t count, std::string_view part) {
-    const auto module = modules.find(type.starts_with('$') ? type : "\\" + type);
-    if (module != modules.end()) {
-      if (const std::string_view own = part_of_module(type); !own.empty()) part = own;
-      for (const auto& [inner, number] : module->at("num_cells_by_type").items())
-        add(inner, count * number.get<std::int64_t>(), part);
-      return;
+/// Yosys puts a module's parameters, or their hash, around its name, between backslashes.
+std::string name_in_rtl(const std::string& spelling) {
+  const std::size_t first = spelling.find('\\') + 1;
+  return spelling.substr(first, spelling.find('\\', first) - first);
+}
+
+void add_instances(const Json& design, const std::string& name, double count,
+                   SynthesisedModule module, Synthesis& synthesis) {
+  const Json& modules = design.at("cells");
+  module.owner = design.at("units").value(name, module.owner);
+  module.path.push_back(name_in_rtl(name));
+  Area own;
+  for (const auto& [type, number] : modules.at(name).items()) {
+    const std::string inner = type.starts_with('$') ? type : "\\" + type;
+    const double instances = count * number.get<double>();
+    if (modules.contains(inner)) {
+      add_instances(design, inner, instances, module, synthesis);
+    } else {
+      own.add(area_of_cell(type), instances);
     }
-    const auto* kind = std::ranges::find_if(
-        kCellKinds, [&](const CellKind& k) { return type.starts_with(k.prefix); });
-    if (kind == std::end(kCellKinds)) return;
-    const auto times = [&](double each) { return each * static_cast<double>(count); };
-    Logic& logic = found.parts[std::string(part)];
-    logic = {logic[0] + times(kind->lut), logic[1] + times(kind->ff)};
-    found.total.lut += std::llround(times(kind->lut));
-    found.total.ff += std::llround(times(kind->ff));
-    found.total.dsp += std::llround(times(kind->dsp));
-    blocks += times(kind->bram);
   }
-};
-
-fs::path run_yosys(const ProjectFiles& files, const std::string& commands, const fs::path& work) {
-  std::string key = commands, script = "read_verilog -sv -defer rtl/takt_pkg.sv";
-  for (const auto& [name, text] : files) {
-    key += text;
-    if (name != "rtl/takt_pkg.sv") script += " " + name;
-  }
-  const fs::path folder = work / hash_of_text(key), result = folder / "cells.json";
-  if (fs::exists(result)) return result;
-  fs::create_directories(folder / "rtl");
-  for (const auto& [name, text] : files) write_file(folder / name, text);
-  const ProcessResult run = run_process(
-      {"yosys", "-q", "-p", script + "; " + commands + "; tee -o cells.part stat -json"}, folder);
-  if (run.status != 0)
-    throw CheckFailure(fmt::format("Yosys failed in {}:\n{}", folder.string(), run.output));
-  fs::rename(folder / "cells.part", result);
-  return result;
+  module.area = own;
+  synthesis.total.add(own);
+  synthesis.modules.push_back(std::move(module));
 }
 
 }  // namespace
 
 Synthesis synthesise(const Config& config, const fs::path& work) {
   const Board board = load_board(config.board);
-  const TopLevel top = default_top_level(board);
-  const std::string commands =
-      fmt::format("{} -top {}", family_named(board.family).synthesis, top.name);
-  const std::string text =
-      read_source(run_yosys(rtl_files({.config = config}, top), commands, work)).text;
-  // Yosys 0.23 garbles what follows the modules.
-  const nlohmann::json modules =
-      nlohmann::json::parse(text.substr(0, text.find("\n   }")) + "}}").at("modules");
-  CellCounter counter{modules};
-  counter.add(top.name, 1, "control");
-  counter.found.total.bram = std::llround(std::ceil(counter.blocks));
-  return counter.found;
+  const Family& family = family_named(board.family);
+  const WholeRtl rtl = whole_rtl({.config = config}, default_top_level(board));
+  const std::string tool = yosys_version() + std::string(family.synthesis);
+  std::string sources = tool;
+  for (const auto& [name, text] : rtl.files) sources += text;
+  const fs::path kept = work / "designs" / (hash_of_text(sources) + ".json");
+  if (!fs::exists(kept)) {
+    for (const char* folder : {"designs", "modules"}) fs::create_directories(work / folder);
+    write_file(kept, json_text(synthesise_design(rtl, family, tool, work)));
+  }
+  Synthesis synthesis;
+  add_instances(parse_json(read_source(kept).text), "\\" + rtl.top, 1, {.owner = "control"},
+                synthesis);
+  return synthesis;
 }
 
 }  // namespace takt

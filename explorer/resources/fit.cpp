@@ -18,34 +18,29 @@ const LogicWeights& shipped_weights(const Family& family) {
   static std::mutex mutex;
   static std::map<std::string_view, LogicWeights> weights;
   const std::lock_guard lock(mutex);
-  if (!weights.contains(family.name)) weights[family.name] = read_weights(weights_file(family));
+  if (!weights.contains(family.name))
+    weights[family.name] = completed_weights(installed_weights(family));
   return weights[family.name];
 }
 
 /// Each module gets what it adds to the rounded sum, so that the modules add up to the whole.
 void count_modules(const Hardware& hardware, const Board& board, BoardFit& fit) {
   const LogicWeights& weights = shipped_weights(family_named(board.family));
-  Structure so_far;
+  Area so_far;
   for (const auto& [name, structure] : module_structures(hardware, board)) {
-    add_structure(so_far, structure);
-    Resources own = weigh(so_far, weights);
+    so_far.add(weigh(structure, weights));
+    Resources own = so_far.rounded();
     add_resources(own, fit.resources, -1);
     add_resources(fit.resources, own);
     fit.resources_by_module.emplace_back(name, own);
   }
 }
 
-void count_custom_lanes(const Hardware& hardware, BoardFit& fit) {
-  const auto custom = std::ranges::find_if(fit.resources_by_module, [](const auto& module) {
-    return module.first == name_of(Unit::Custom);
-  });
-  if (custom == fit.resources_by_module.end()) return;
+void check_custom_lanes(const Hardware& hardware, BoardFit& fit) {
+  if (!hardware.has(Unit::Custom)) return;
   std::vector<std::string> unknown;
   for (const CustomLayer& layer : hardware.config.custom.layers) {
-    const std::optional<Resources> lane = lane_cost(layer);
-    if (!lane) unknown.push_back(layer.name);
-    for (Resources* sum : {&fit.resources, &custom->second})
-      add_resources(*sum, lane.value_or(Resources{}), hardware.custom_lanes);
+    if (!lane_cost(layer)) unknown.push_back(layer.name);
   }
   if (unknown.empty()) return;
   fit.exceeds.push_back({"unsynthesisable_layers", static_cast<double>(unknown.size()), 0,
@@ -103,7 +98,7 @@ void check_surroundings(const Config& config, const Board& board, std::int64_t p
 BoardFit fit_on_board(const Hardware& hardware, const Board& board, std::int64_t program_bytes) {
   BoardFit fit{.board = board.title, .allowance = board.allowance};
   count_modules(hardware, board, fit);
-  count_custom_lanes(hardware, fit);
+  check_custom_lanes(hardware, fit);
   check_chip(board, fit);
   check_surroundings(hardware.config, board, program_bytes, fit);
   return fit;

@@ -1,14 +1,12 @@
-// A processor's RTL as the resource model sees it. It follows hardware/rtl/processor, module by
-// module.
+// A processor's RTL as the resource model sees it. It follows hardware/rtl, module by module.
 #pragma once
 
 #include <array>
-#include <map>
-#include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
-#include "hardware/generate/family.h"
+#include "explorer/resources/area.h"
 #include "isa/config/board.h"
 #include "isa/config/hardware.h"
 
@@ -17,22 +15,28 @@ namespace takt {
 /// LUTs, then flip-flops.
 using Logic = std::array<double, 2>;
 
+/// A part is a module of the RTL, with those modules in it that are no parts themselves. This one
+/// is the top level, whatever its name.
+inline constexpr std::string_view kTopPart = "top";
+/// The lanes of custom layers, which are counted and not estimated.
+inline constexpr std::string_view kUsersLanes = "custom_layers";
+
+/// Something that a part's logic grows with, such as lanes or the bits of an address. A fit finds
+/// the LUTs and flip-flops that one of it takes.
+struct LogicTerm {
+  std::string_view part, name;
+  Logic amount{};
+};
+
 struct Structure {
-  std::int64_t dsp = 0, ultra_rams = 0;
-  double block_rams = 0;
-  /// Logic as counted from the source, which a fit scales. Each term is named "PART" or
-  /// "PART.WHAT", and `part_of_module` tells which cells of a synthesised design a part stands for.
-  std::map<std::string, Logic> terms;
+  std::vector<LogicTerm> terms;
+  /// What follows from the rules of synthesis, for each part: DSPs, and RAMs of every kind.
+  std::vector<std::pair<std::string_view, Area>> counted;
 };
 
 /// "control", each unit by its name, and "board" for the memory and link of a Lattice project.
-using ModuleStructures = std::vector<std::pair<std::string, Structure>>;
+using ModuleStructures = std::vector<std::pair<std::string_view, Structure>>;
 
 ModuleStructures module_structures(const Hardware& hardware, const Board& board);
-void add_structure(Structure& sum, const Structure& more);
-Structure structure_of(const Hardware& hardware, const Board& board);
-
-/// The part that a module of this name begins; empty if it belongs to its parent's.
-std::string_view part_of_module(std::string_view module);
 
 }  // namespace takt

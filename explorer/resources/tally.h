@@ -1,48 +1,40 @@
-// Adds the cells of hardware/rtl/processor/cells to a Structure.
+// Collects a Structure. A term is named "MODULE.WHAT", after the module of the RTL that it is in.
 #pragma once
 
 #include "explorer/resources/structure.h"
-#include "hardware/generate/ram_plan.h"
+#include "hardware/generate/family.h"
 
 namespace takt {
 
 /// Of an index into `count` things.
-double index_bits(std::int64_t count);
+std::int64_t index_bits(std::int64_t count);
+/// The six-input LUTs that choose one bit among `count`: each takes four, and leaves one.
+std::int64_t choice_luts(std::int64_t count);
 
-class ResourceTally {
- public:
-  ResourceTally(const Hardware& of, const Board& board)
-      : hardware(of),
-        family_(family_named(board.family)),
-        ultra_rams_(ultra_rams(of, board.resources.uram)) {}
+struct ResourceTally {
+  ResourceTally(const Hardware& of, const Board& on)
+      : hardware(of), board(on), family(family_named(on.family)) {}
 
   const Hardware& hardware;
+  const Board& board;
+  const Family& family;
   Structure structure;
 
-  void logic(const std::string& term, double luts, double flip_flops);
-  void products(std::int64_t count, const Product& product);
-  /// With its output register.
-  void rams(const std::string& term, std::int64_t count, const Ram& ram);
-  void fifo(std::int64_t width, std::int64_t depth);
-  /// Ports and alignment count bytes. An absent scratchpad adds nothing.
-  void scratchpad(Memory memory, std::int64_t write_port, std::int64_t read_port,
-                  std::int64_t read_alignment = 1);
-  /// One that `scratchpad` leaves to this: two banks of wide words. The bus's ports have no
-  /// rotator.
-  void wide_scratchpad(Memory memory, std::int64_t write_port, std::int64_t read_port);
-  void rotator(std::int64_t lanes, int lane_bits);
-  /// A signed product of two words, as takt_word_product makes it.
-  void word_products(std::int64_t count);
-  void requantisers(std::int64_t lanes, int input_bits);
-  void float_adders(std::int64_t lanes);
-  void float_multipliers(std::int64_t lanes);
-  void float_clamps(std::int64_t lanes);
+  /// Names must outlive the structure, as literals do.
+  void luts(std::string_view term, std::int64_t amount) { add(term, amount, 0); }
+  void flip_flops(std::string_view term, std::int64_t amount) { add(term, 0, amount); }
+  void logic(std::string_view term, std::int64_t amount) { add(term, amount, amount); }
+
+  void count(std::string_view part, const Area& area, std::int64_t times = 1);
+  void products(std::string_view part, std::int64_t copies, const Product& product);
+  /// With the register of the word read.
+  void rams(std::string_view part, std::int64_t copies, const Ram& ram);
+  /// The logic around a RAM that is `rows` primitives deep.
+  void choose_among_rams(std::string_view part, std::int64_t copies, const Ram& ram,
+                         std::int64_t rows);
 
  private:
-  void record_memory(Unit unit);
-
-  const Family& family_;
-  std::array<std::int64_t, kMemoryCount> ultra_rams_;
+  void add(std::string_view term, std::int64_t for_luts, std::int64_t for_flip_flops);
 };
 
 }  // namespace takt

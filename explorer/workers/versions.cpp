@@ -34,15 +34,15 @@ NetworkRecord network_record(const NetworkEntry& network, const Config& config) 
 DataHasher::DataHasher() {
   // Any other folder of configs/ counts as tables, so that a new one cannot be missed.
   const std::set<std::string> others{"boards", "layers", "mma", "networks", "processors", "sweeps"};
-  std::set<std::filesystem::path> folders;
-  for (const auto& entry : std::filesystem::directory_iterator(data_path("configs"))) {
-    if (entry.is_directory() && !others.contains(entry.path().filename())) folders.insert(entry);
-  }
-  for (const std::filesystem::path& folder : folders) {
-    for (const std::string& name : shipped_names(folder)) {
-      tables_ += name + hash_of_file(folder / (name + ".yaml"));
+  std::set<std::filesystem::path> files;
+  for (const auto& folder : std::filesystem::directory_iterator(data_path("configs"))) {
+    if (!folder.is_directory() || others.contains(folder.path().filename())) continue;
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+      if (entry.is_regular_file()) files.insert(entry);
     }
   }
+  for (const std::filesystem::path& file : files)
+    tables_ += file.filename().string() + hash_of_file(file);
   tables_ = hash_of_text(tables_);
 }
 

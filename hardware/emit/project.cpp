@@ -131,16 +131,24 @@ Variables project_variables(const Program& program, const TopLevel& top) {
 
 }  // namespace
 
-ProjectFiles rtl_files(const Program& program, const TopLevel& top) {
+WholeRtl whole_rtl(const Program& program, const TopLevel& top) {
+  const Variables variables = project_variables(program, top);
+  const std::string& flow = variables.at("FLOW");
   ProjectFiles files;
-  add_folder("rtl/system", "rtl", project_variables(program, top), files);
+  add_folder("rtl/system", "rtl", variables, files);
   std::string top_text = std::move(files.extract("rtl/top.sv").mapped());
   for (const SourceFile& source : rtl_sources(Hardware(program.config)))
     files["rtl/" + source.name] = source.text;
   if (!files.try_emplace("rtl/" + top.name + ".sv", std::move(top_text)).second)
     refuse("{} '{}': a custom layer's module has that name; choose another", option("name"),
            top.name);
-  return files;
+  if (flow != "nextpnr") return {files, top.name};
+  if (program.config.bus.ports > 1) {
+    refuse("bus.ports is {}, but this board's memory has one port; set it to 1",
+           program.config.bus.ports);
+  }
+  add_folder("rtl/board", flow, variables, files);
+  return {files, "takt_board"};
 }
 
 Project make_project(const ProjectSource& source) {
@@ -148,11 +156,7 @@ Project make_project(const ProjectSource& source) {
   const Resources& resources = source.resources;
   Variables variables = project_variables(source.program, top);
   const std::string& flow = variables.at("FLOW");
-  if (flow == "nextpnr" && source.program.config.bus.ports > 1) {
-    refuse("bus.ports is {}, but this board's memory has one port; set it to 1",
-           source.program.config.bus.ports);
-  }
-  Project project{rtl_files(source.program, top)};
+  Project project{whole_rtl(source.program, top).files};
   const bool shares_memory = variables.at("SHARED_MEMORY") == "1";
   add_test_network(source, flow == "vivado" && !shares_memory, project);
   variables["CYCLES"] = std::to_string(project.cycles);
@@ -163,7 +167,6 @@ Project make_project(const ProjectSource& source) {
   add_folder("driver", "driver", variables, project.files);
   add_folder("bench", "sim", variables, project.files);
   add_folder("flows/" + flow, flow, variables, project.files);
-  if (flow == "nextpnr") add_folder("rtl/board", flow, variables, project.files);
   if (flow == "vivado") add_folder("flows/linux", "linux", variables, project.files);
   for (const char* other_way :
        shares_memory

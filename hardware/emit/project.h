@@ -23,8 +23,14 @@ struct Project {
   Cycle cycles = 0;  // that the test bench expects
 };
 
-/// The files of rtl/. Of `program` only the config and the place of the code matter.
-ProjectFiles rtl_files(const Program& program, const TopLevel& top);
+/// What `make synth` reads, by its path in the project, and the module that holds it all.
+struct WholeRtl {
+  ProjectFiles files;
+  std::string top;
+};
+
+/// Of `program` only the config and the place of the code matter.
+WholeRtl whole_rtl(const Program& program, const TopLevel& top);
 
 /// The same source gives the same bytes.
 Project make_project(const ProjectSource& source);

@@ -14,25 +14,26 @@ constexpr double kIce40LoneFlipFlops = 0.46;
 
 /// Adds a block whose depth halves from each of `widths` to the next.
 void add_block(std::vector<RamShape>& rams, std::int64_t depth, std::initializer_list<int> widths,
-               double cost, double blocks) {
+               double cost, double blocks, int byte_bits = 0) {
   for (const int width : widths) {
-    rams.push_back({depth, width, cost, blocks});
+    rams.push_back({depth, width, cost, blocks, 0, byte_bits});
     depth /= 2;
   }
 }
 
 std::vector<Family> make_families() {
-  std::vector<RamShape> series7{{32, 6, 8, 0, 4}, {64, 3, 8, 0, 4}},
+  std::vector<RamShape> series7{{32, 6, 8, 0, 4, 0, 1}, {64, 3, 8, 0, 4, 0, 1}},
       ultrascale{{32, 14, 16, 0, 8}, {64, 7, 16, 0, 8}};
   for (auto* rams : {&series7, &ultrascale}) {
-    add_block(*rams, 16384, {1, 2, 4, 9, 18, 36}, 129, 0.5);
-    add_block(*rams, 32768, {1, 2, 4, 9, 18, 36, 72}, 257, 1);
+    add_block(*rams, 16384, {1, 2, 4, 9, 18, 36}, 129, 0.5, 9);
+    add_block(*rams, 32768, {1, 2, 4, 9, 18, 36, 72}, 257, 1, 9);
   }
   std::vector<RamShape> arria{{32, 20, 32, 0, 20}}, ecp5{{16, 4, 4, 0, 6}}, ice40;
   add_block(arria, 16384, {1, 2, 4, 8, 16, 32}, 0, 1);
   add_block(arria, 4096, {5, 10, 20, 40}, 0, 1);
-  add_block(ecp5, 16384, {1, 2, 4, 9, 18, 36}, 128, 1);
-  add_block(ice40, 2048, {2, 4, 8, 16}, 64, 1);
+  add_block(ecp5, 16384, {1, 2, 4, 9, 18, 36}, 128, 1, 9);
+  add_block(ice40, 2048, {2, 4, 8}, 64, 1);
+  add_block(ice40, 256, {16}, 64, 1, 1);
   return {
       {"ultrascale+", "synth_xilinx -family xcup", 27, 18, true, false, ultrascale, 0, 0, 0, true},
       {"series7", "synth_xilinx -family xc7", 25, 18, true, false, series7},
@@ -53,25 +54,35 @@ const Family& family_named(std::string_view name) {
 }
 
 RamMapping map_ram(const Family& family, const Ram& ram) {
-  const double width = ram.width, bits = ram.depth * width;
+  const auto width = static_cast<double>(ram.width), bits = static_cast<double>(ram.depth) * width;
+  const double read_register = ram.is_registered ? width : 0;
+  const std::int64_t written_bits = ram.has_byte_enables ? 8 : ram.width;
+  const std::int64_t enables = ram.width / written_bits;
   double least_cost = bits;
-  RamMapping best{0, bits / 2, bits + width};
+  RamMapping best{0, 0, bits + read_register, ram.depth};
   for (const RamShape& shape : family.rams) {
-    const double rows = ceil_div(ram.depth, shape.depth),
-                 columns = ceil_div(ram.width, shape.width);
-    const double selectors = 0.5 * ((rows - 1) * width + (rows > 1 ? rows : 0));
     const bool in_blocks = shape.blocks > 0;
-    double cost = rows * (in_blocks ? columns : width / shape.width) * shape.cost + selectors;
+    if (in_blocks && !ram.is_registered) continue;
+    // Bits that are written together fill whole bytes of a primitive, and its rows share the rest.
+    const std::int64_t rows = ceil_div(ram.depth, shape.depth);
+    const int byte = shape.byte_bits > 0 ? std::min(shape.byte_bits, shape.width) : shape.width;
+    const auto primitives =
+        static_cast<double>(ceil_div(rows * enables * round_up(written_bits, byte), shape.width));
+    const double used = in_blocks ? primitives : static_cast<double>(rows) * width / shape.width;
+    const double selectors =
+        rows == 1 ? 0 : 0.5 * static_cast<double>((rows - 1) * ram.width + rows * enables);
+    double cost =
+        primitives * shape.unscaled_cost + used * (shape.cost - shape.unscaled_cost) + selectors;
     if (in_blocks && family.least_fill > 0) {
-      const double fill = bits / (rows * columns * shape.depth * shape.width);
+      const double fill = bits / (primitives * static_cast<double>(shape.depth * shape.width));
       if (fill < family.least_fill) continue;
       // Whole percents decide, then the fewest blocks.
-      cost = -std::floor(100 * fill) - 1 / (rows * columns + 1);
+      cost = -std::floor(100 * fill) - 1 / (primitives + 1);
     }
     if (cost >= least_cost) continue;
     least_cost = cost;
-    best = {rows * columns * shape.blocks, rows * columns * shape.luts + selectors,
-            in_blocks ? 0 : width};
+    best = {primitives * shape.blocks, primitives * shape.luts, in_blocks ? 0 : read_register,
+            rows};
   }
   return best;
 }

@@ -14,6 +14,8 @@ struct RamShape {
   double cost = 0;    // as Yosys's memory library weighs it
   double blocks = 0;  // 0 for RAM made of LUTs, whose cost scales with the width in use
   double luts = 0;
+  int byte_bits = 0;         // that share a write enable; 0 if the whole word does
+  double unscaled_cost = 0;  // the share of a LUT RAM's cost that unused bits do not save
 };
 
 struct Family {
@@ -38,13 +40,16 @@ const Family& family_named(std::string_view name);
 /// A memory with one write port and one read port.
 struct Ram {
   std::int64_t depth = 0, width = 0;
+  bool has_byte_enables = false;
+  bool is_registered = true;  // or else no block RAM can hold it
 };
 
 struct RamMapping {
   double blocks = 0, luts = 0, flip_flops = 0;
+  std::int64_t rows = 1;  // of primitives, among which logic has to choose
 };
 
-/// The cheapest, with a register for the word read.
+/// The cheapest, with any register for the word read.
 RamMapping map_ram(const Family& family, const Ram& ram);
 
 struct Product {

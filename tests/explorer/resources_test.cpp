@@ -6,6 +6,7 @@
 #include "isa/config/board.h"
 #include "isa/config/config_file.h"
 #include "lanes/verification/lane_cost.h"
+#include "support/shipped_files.h"
 #include "support/text.h"
 
 namespace takt::test {
@@ -41,14 +42,33 @@ TEST_CASE("DSPs and block RAMs are those that Yosys 0.23 counts") {
   CHECK(estimate.bram == bram);
 }
 
-TEST_CASE("the int8 array has the LUTs that Yosys 0.23 counts") {
-  const Config config = load_config("zcu102_int8", {"conv.threads=2", "conv.taps=32"});
-  const Board board = load_board(config.board);
-  const auto modules = module_structures(Hardware(config), board);
-  REQUIRE(modules.at(1).first == "conv");
-  const Structure array{.terms = {*modules.at(1).second.terms.find("byte_array")}};
-  CHECK(weigh(array, read_weights(weights_file(family_named(board.family)))).lut ==
-        Approx(1700).epsilon(0.1));
+TEST_CASE("the presets that were made for a board fit it") {
+  const Config config = load_config(GENERATE("tiny", "kv260", "zcu102_mma", "pynq_z2"), {});
+  CAPTURE(config.board);
+  CHECK(fit_on_board(Hardware(config), load_board(config.board)).exceeds.empty());
+}
+
+TEST_CASE("every term of the presets has a fitted weight") {
+  const LogicWeights weights = read_weights(reference_weights_file());
+  for (const std::string& preset : shipped_names("configs/processors")) {
+    const Config config = load_config(preset, {});
+    for (const auto& [module, structure] :
+         module_structures(Hardware(config), load_board(config.board))) {
+      for (const LogicTerm& term : structure.terms) {
+        CAPTURE(preset, term.name);
+        CHECK(weights.contains(term.name));
+      }
+    }
+  }
+}
+
+TEST_CASE("a family's file scales the terms that it lacks, as one of release 0.1 lacks all") {
+  const LogicWeights reference = read_weights(reference_weights_file());
+  const LogicWeights weights = completed_weights(
+      {{"other", {2, 3}}, {"scratchpad.rotators", {9, 9}}, {"takt_fp32_add.lanes", {5, 7}}});
+  const Logic& multiplier = reference.at("takt_fp32_multiply.lanes");
+  CHECK(weights.at("takt_fp32_multiply.lanes") == Logic{2 * multiplier[0], 3 * multiplier[1]});
+  CHECK(weights.at("takt_fp32_add.lanes") == Logic{5, 7});
 }
 
 TEST_CASE("every switch removes hardware") {

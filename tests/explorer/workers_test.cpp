@@ -80,9 +80,8 @@ TEST_CASE("the hashes that retire results cover the tables and the code of what 
                         std::filesystem::copy_options::recursive);
   const PathOverride copied(data_root(), here.path());
   CHECK(hash() == before);
-  const std::string table =
-      "configs/resources/" + shipped_names("configs/resources").at(0) + ".yaml";
-  here.write(table, read_small_file(here / table, 1 << 20) + "# refitted\n");
+  const std::string table = GENERATE("configs/resources/ecp5.yaml", "configs/resources/terms.csv");
+  here.write(table, read_small_file(here / table, 1 << 20) + "\n");
   CHECK(hash() != before);
 
   const std::string hashed =
