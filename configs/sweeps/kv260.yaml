@@ -9,3 +9,4 @@ sweep:
   conv.weight_memory: [524288, 1048576]
   buffer_memory: [0, 524288, 1048576]
   vector.lanes: [32, 64]
+constraints: {fits: true}

@@ -12,8 +12,11 @@ namespace {
 
 constexpr std::pair<AluBlock, std::string_view> kTermsOfAluBlocks[] = {
     {AluBlock::Float, "takt_alu_integer.float_comparers"},
-    {AluBlock::Exponential, "takt_alu_integer.exponentials"},
-    {AluBlock::Normaliser, "takt_alu_integer.normalisers"}};
+    {AluBlock::Exponential, "takt_alu_integer.exponentials"}};
+/// Blocks that are too small for a fit to see, in LUTs a lane: a subtraction from an exponent, a
+/// count of leading zeros, and a test of two words for equality.
+constexpr std::pair<AluBlock, double> kLutsOfSmallAluBlocks[] = {
+    {AluBlock::Logarithm, 20}, {AluBlock::Normaliser, 40}, {AluBlock::Matcher, 12}};
 
 /// An int8 without its zero point, and the product of two.
 constexpr int kCentredBits = 9, kCentredProductBits = 18;
@@ -51,6 +54,9 @@ void add_alu(ResourceTally& tally) {
   tally.logic("takt_alu_integer.lanes", lanes);
   for (const auto& [block, term] : kTermsOfAluBlocks) {
     if (missing_key(hardware, block).empty()) tally.luts(term, lanes);
+  }
+  for (const auto& [block, luts] : kLutsOfSmallAluBlocks) {
+    if (missing_key(hardware, block).empty()) tally.count("takt_alu_integer", {.lut = luts}, lanes);
   }
   if (!hardware.alu_has_float) return;
   add_float_adders(tally, lanes);

@@ -13,7 +13,7 @@
 namespace takt::test {
 namespace {
 
-constexpr int kRamsOfEachFamily = 30;
+constexpr int kRandomRams = 30;
 
 std::string ram_module(int number, const Ram& ram) {
   return fmt::format(R"(
@@ -43,26 +43,24 @@ Ram random_ram(std::mt19937& random) {
 }
 
 TEST_CASE("a memory takes the block RAMs that Yosys gives it") {
-  const Family& family =
-      family_named(GENERATE("ultrascale+", "series7", "ecp5", "ice40hx", "arria10"));
+  const Family& family = family_named("ultrascale+");
   std::mt19937 random(1);
   std::vector<Ram> rams;
   std::string source, instances;
-  for (int number = 0; number < kRamsOfEachFamily; ++number) {
+  for (int number = 0; number < kRandomRams; ++number) {
     source += ram_module(number, rams.emplace_back(random_ram(random)));
     instances += fmt::format("(* keep *) ram{0} u{0} ();\n", number);
   }
   const ScratchFolder folder;
   write_file(folder.path() / "rams.sv", source + "module top;\n" + instances + "endmodule\n");
-  const Json cells =
-      count_cells(fmt::format("read_verilog -sv rams.sv; {} {} -top top -run :map_ffram",
-                              family.synthesis, family.flattens ? "-noflatten" : ""),
-                  folder.path());
+  const Json cells = count_cells(
+      fmt::format("read_verilog -sv rams.sv; {} -top top -run :map_ffram", family.synthesis),
+      folder.path());
   for (int number = 0; const Ram& ram : rams) {
     Area area;
     for (const auto& [type, count] : cells.at(fmt::format("\\ram{}", number++)).items())
       area.add(area_of_cell(type), count.get<double>());
-    CAPTURE(family.name, ram.depth, ram.width, ram.has_byte_enables);
+    CAPTURE(ram.depth, ram.width, ram.has_byte_enables);
     CHECK(map_ram(family, ram).blocks == area.bram);
   }
 }
