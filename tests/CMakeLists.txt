@@ -29,7 +29,7 @@ target_sources(test_hardware PRIVATE hardware/driver/two_networks.c)
 takt_tests(reports takt_reports)
 takt_tests(explorer takt_explorer)
 takt_tests(cli takt_cli onnx onnx_proto protobuf jpeg png)
-takt_tests(system takt_reports takt_lanes)
+takt_tests(system takt_reports takt_lanes onnx onnx_proto protobuf)
 add_dependencies(test_cli takt)
 add_dependencies(test_explorer takt)
 

@@ -154,16 +154,21 @@ Tensor softened(Tensor constant) {
   return constant;
 }
 
+/// Directly, or by way of a scale or a bias.
+bool comes_from_product(Rewriter& graph, TensorId id) {
+  const Node* source = graph.producer(id);
+  if (source != nullptr && is_one_of<op::Binary>(source->operation))
+    source = graph.producer(source->inputs[0]);
+  return source != nullptr && is_weighted(source->operation);
+}
+
 /// A drain can add a mask to a product, but not select by one.
 bool add_selected_mask(Rewriter& graph, Node& node) {
   if (!is_one_of<op::Select>(node.operation)) return false;
   const int hidden = single_number(graph[node.inputs[0]]) == kSoftMask ? 0 : 1;
   const TensorId scores = node.inputs[1 - hidden], condition = node.inputs[2];
-  const Node* source = graph.producer(scores);
-  if (source != nullptr && is_one_of<op::Binary>(source->operation))
-    source = graph.producer(source->inputs[0]);
-  if (single_number(graph[node.inputs[hidden]]) != kSoftMask || source == nullptr ||
-      !is_weighted(source->operation) || graph[scores].shape != graph[node.outputs[0]].shape)
+  if (single_number(graph[node.inputs[hidden]]) != kSoftMask || !comes_from_product(graph, scores) ||
+      graph[scores].shape != graph[node.outputs[0]].shape)
     return false;
   Node mask{node.name + "/mask", op::Select{}, node.inputs};
   mask.inputs[hidden] = graph.add(scalar_constant(kSoftMask));
@@ -179,6 +184,28 @@ bool add_selected_mask(Rewriter& graph, Node& node) {
   nodes.push_back({node.name, op::Binary{}, {scores, mask.outputs[0]}, node.outputs});
   graph.visit_next(std::move(nodes));
   return true;
+}
+
+/// Eight bits that span a mask would leave nothing of a position bias that is added to it first, so
+/// the scores get the two in turn.
+bool add_bias_apart(Rewriter& graph, Node& node) {
+  if (!is_binary(&node, op::Binary::Kind::Add)) return false;
+  for (const int i : {0, 1}) {
+    const TensorId scores = node.inputs[i];
+    const Node* sum = graph.producer(node.inputs[1 - i]);
+    if (!is_binary(sum, op::Binary::Kind::Add) || *fused_clamp(sum->operation) != op::Clamp{} ||
+        !comes_from_product(graph, scores) || graph[scores].shape != graph[node.outputs[0]].shape)
+      continue;
+    const int bias = graph[sum->inputs[0]].constant ? 0 : 1;
+    if (!graph[sum->inputs[bias]].constant || single_number(graph[sum->inputs[bias]]) ||
+        comes_from_product(graph, sum->inputs[1 - bias]))
+      continue;
+    const TensorId biased = graph.add({node.name + "/bias", graph[scores].shape});
+    graph.visit_next({{node.name + "/bias", op::Binary{}, {scores, sum->inputs[bias]}, {biased}},
+                      {node.name, node.operation, {biased, sum->inputs[1 - bias]}, node.outputs}});
+    return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -208,7 +235,7 @@ void soften_masks(Graph& graph) {
   const auto soften = [&](Rewriter& rewriter, Node& node) {
     const bool before_softmax = node.outputs[0] < std::ssize(leads) && leads[node.outputs[0]];
     return drop_nan_guard(rewriter, node, true) ||
-           (before_softmax && add_selected_mask(rewriter, node));
+           (before_softmax && (add_selected_mask(rewriter, node) || add_bias_apart(rewriter, node)));
   };
   Rewriter::run(graph, {soften, rule::drop_identity});
 }

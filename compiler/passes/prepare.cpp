@@ -156,7 +156,7 @@ Graph prepare(Graph graph, const PrepareOptions& given) {
                 {rule::recognise_normalisation, rule::recognise_gate, rule::recognise_softmax});
   if (gets_scales) {
     soften_masks(graph);
-    Rewriter::run(graph, {rule::multiply_by_inverse});
+    Rewriter::run(graph, {rule::multiply_by_inverse, rule::regroup});
   }
   simplify_masks(graph);
   split_products(graph);
@@ -178,6 +178,7 @@ Graph prepare(Graph graph, const PrepareOptions& given) {
   match_operands(graph, options, quantised);
   if (int8 && !options.float_lanes) join_parts_as_bytes(graph);
   if (int8 && options.tables) tabulate_requantisations(graph);
+  if (int8 && options.tables && !options.float_lanes) tabulate_tests(graph);
   if (int8) gather_at_drains(graph);
   if (options.with_values) check_accumulators(graph);
   return graph;

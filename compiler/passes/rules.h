@@ -27,6 +27,10 @@ bool recognise_softmax(Rewriter& graph, Node& node);
 /// Makes numbers that multiply a product of computed floats, or its operands, the product's factor.
 bool gather_factors(Rewriter& graph, Node& node);
 
+// regrouping.cpp
+/// Joins the small factors of a large tensor, as in ConvNeXt's global response normalisation.
+bool regroup(Rewriter& graph, Node& node);
+
 // hoisting.cpp
 /// Moves x + c, x * c and clipping ahead of reshapes and transposes, to a layer that takes them in.
 bool hoist_affine(Rewriter& graph, Node& node);
@@ -68,6 +72,9 @@ void split_products(Graph& graph);
 
 /// Makes a Lookup of each conversion from int8 to int8 inside the graph, which a drain can then do.
 void tabulate_requantisations(Graph& graph);
+
+/// Makes a Lookup of each cast of int8 to bools, and each comparison of it with a number.
+void tabulate_tests(Graph& graph);
 
 /// Puts int8 functions and additions right behind the weighted layer whose drain can do them.
 void gather_at_drains(Graph& graph);

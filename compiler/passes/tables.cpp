@@ -8,6 +8,7 @@
 #include "compiler/passes/rules.h"
 #include "compiler/passes/user_tables.h"
 #include "compiler/reference/interpreter.h"
+#include "compiler/passes/constants.h"
 
 namespace takt {
 namespace {
@@ -118,6 +119,30 @@ void tabulate_requantisations(Graph& graph) {
                 .outputs = {1}};
     for (Tensor& tensor : alone.tensors) tensor.shape = {kTableEntries};
     node.operation = op::Lookup{table_of(std::move(alone))};
+  }
+}
+
+void tabulate_tests(Graph& graph) {
+  for (Node& node : graph.nodes) {
+    const auto is_byte = [&](TensorId id) {
+      return graph[id].type == ElementType::I8 && graph[id].quantisation && !graph[id].constant;
+    };
+    const auto is_number = [&](TensorId id) { return single_number(graph[id]).has_value(); };
+    const auto x = std::ranges::find_if(node.inputs, is_byte);
+    const Tensor& y = graph[node.outputs[0]];
+    if (y.type != ElementType::Bool || x == node.inputs.end() || graph[*x].shape != y.shape ||
+        !is_one_of<op::Convert, op::Binary>(node.operation) ||
+        std::ranges::count_if(node.inputs, is_number) + 1 != std::ssize(node.inputs))
+      continue;
+    Graph alone{.tensors = {graph[*x], y}, .nodes = {{node.name, node.operation, {}, {1}}},
+                .inputs = {0}, .outputs = {1}};
+    for (Tensor& tensor : alone.tensors) tensor.shape = {kTableEntries};
+    for (const TensorId id : node.inputs) {
+      if (id != *x) alone.tensors.push_back(folded_constant(op::Reshape{}, {graph[id]}));
+      alone.nodes[0].inputs.push_back(id == *x ? 0 : 2);
+    }
+    node.operation = op::Lookup{table_of(std::move(alone))};
+    node.inputs = {TensorId{*x}};
   }
 }
 

@@ -119,6 +119,14 @@ TEST_CASE("passes: masks are small, shared, and ready before the product that th
   for (const TensorId operand : graph.nodes[5].inputs) CHECK(graph[operand].zero_point() == 0);
 }
 
+TEST_CASE("passes: in int8, the small factors of a large tensor meet each other first") {
+  const std::string nodes =
+      "n = ReduceMean<axes = [1]>(x) p = Mul(x, n) q = Mul(g, p) r = Add(q, b) y = Add(r, x)";
+  check_layers(nodes, "Convert Mean Multiply Add Multiply Add Convert", true);
+  const Graph graph = prepare(tokens_graph(nodes), {.data_type = ElementType::I8});
+  CHECK(graph[graph.nodes.at(3).outputs[0]].shape == Shape{1, 1, 4});
+}
+
 TEST_CASE("passes: int8 functions and residuals follow their product directly") {
   check_layers(
       "f = Reshape(x, flat) p = MatMul(f, w) r = Reshape(p, whole) h = Tanh(r) y = Add(x, h)",

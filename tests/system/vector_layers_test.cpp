@@ -198,6 +198,11 @@ TEST_CASE_METHOD(VectorCase, "reductions run along any axes") {
   }
 }
 
+TEST_CASE_METHOD(VectorCase, "an int8 sum over rows and columns runs as a mean does") {
+  const TensorId x = input({2, 6, 7, 20}, int8(0.1F, -9));
+  check({add(op::Reduce{op::Reduce::Kind::Sum, {1, 2}}, {x}, int8(1.5F, 2))});
+}
+
 TEST_CASE_METHOD(VectorCase, "LayerNorm and RMSNorm run along any axes") {
   const auto constant = [&](const Shape& shape, double first) {
     Array values = Array::zeros(ElementType::F32, shape);

@@ -4,6 +4,8 @@
 #include "compiler/backend/vector/layers.h"
 #include "compiler/backend/vector/numbers.h"
 #include "support/error.h"
+#include "support/integer.h"
+#include <algorithm>
 
 namespace takt::alu {
 namespace {
@@ -28,6 +30,30 @@ Conversion conversion_of(const Site& site, Rule rule) {
 bool joins_channels(const Site& site) {
   return site.x.type == ElementType::I32 && site.y.type == ElementType::I32 &&
          site.x.quantisation && site.y.quantisation == Quantisation{{coarsest_scale(site.x)}, {0}};
+}
+
+/// Such as a mask of ones and zeros, on a processor without floats.
+bool scales_integers(const Site& site) {
+  return site.x.is_plain_integer() && bits_of(site.x.type) >= 8 && is_quantised_byte(site.y) &&
+         !site.has(AluBlock::Float);
+}
+
+void scale_integers(Machine& machine, const Site& site) {
+  // Any larger integer saturates the result.
+  const auto limit = static_cast<std::int32_t>(std::min(256.0 * site.y.scale() + 1, 0x1p29));
+  const View x = machine.context.view(site.node.inputs[0]);
+  const View y = machine.context.view(site.node.outputs[0]);
+  for_each_tile(machine, Space::simplified({y, for_lanes(x)}), [&](const Tile& tile) {
+    Value value = is_wide(x.type) ? Value() : tile.load(1);
+    if (is_wide(x.type)) {
+      const Wide wide = load_wide(machine, tile.part(1));
+      const Value fits = is_zero((wide.low >> 31) ^ wide.high);
+      value = select(fits, wide.low, (wide.high >> 31) ^ INT32_MAX);
+    }
+    value = rescaled(clamp(value, -limit, limit), byte_scale(1.0 / site.y.scale()), Rounding::Even,
+                     bits_for(limit));
+    tile.store(value + site.y.zero_point(), 0);
+  });
 }
 
 /// The same steps as uint8 and as int8.
@@ -107,7 +133,7 @@ void convert_wide(Machine& machine, const Site& site, Rule rule) {
 }  // namespace
 
 Needs needs(const Site& site, const op::Convert& convert) {
-  if (joins_channels(site)) return {AluBlock::Basic};
+  if (joins_channels(site) || scales_integers(site)) return {AluBlock::Basic};
   for (const Tensor* tensor : {&site.x, &site.y}) {
     if (tensor->type == ElementType::F64)
       refuse("the processor has no fp64; export the model in fp32");
@@ -125,6 +151,7 @@ Needs needs(const Site& site, const op::Convert& convert) {
 }
 
 void lower(Machine& machine, const Site& site, const op::Convert& convert) {
+  if (scales_integers(site)) return scale_integers(machine, site);
   if (is_wide(site.x.type) || is_wide(site.y.type))
     return convert_wide(machine, site, convert.rule);
   const View x = stored_view(machine.context, site.node.inputs[0]);
