@@ -133,7 +133,8 @@ std::string QdqWriter::real_constant(const Tensor& constant) {
     if (stored.empty()) stored = real_groups(constant, *groups);
     return stored;
   }
-  if (stored.empty()) {
+  // With session.x64quantprecision, onnxruntime fails on an int8 scalar that layers share.
+  if (stored.empty() || element_count(constant.shape) == 1) {
     stored = value_names_.take(constant.name);
     model_.add_initializer(stored, constant.constant.values());
   }
