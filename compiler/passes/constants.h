@@ -17,6 +17,10 @@ struct Range {
   void include(float value);
 };
 
+/// Stands in for every range in a timing-only run. Steps in a simple ratio other than 1 would put
+/// sums on ties, where a drain's table may not fit as it does for real scales.
+inline constexpr Range kPlaceholderRange{-4, 4};
+
 /// The int8 quantisation whose 255 steps span `range`.
 Quantisation spanning(const Range& range);
 /// The int8 quantisation with a zero point of 0 that holds `range`.

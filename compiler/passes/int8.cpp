@@ -16,8 +16,6 @@
 namespace takt {
 namespace {
 
-constexpr Range kPlaceholderRange{-4, 4};
-
 /// Integer softmax is defined for one output format only, as in TFLite.
 std::optional<Quantisation> fixed_quantisation(const Operation& operation) {
   const auto* softmax = std::get_if<op::Softmax>(&operation);

@@ -167,8 +167,8 @@ bool add_selected_mask(Rewriter& graph, Node& node) {
   if (!is_one_of<op::Select>(node.operation)) return false;
   const int hidden = single_number(graph[node.inputs[0]]) == kSoftMask ? 0 : 1;
   const TensorId scores = node.inputs[1 - hidden], condition = node.inputs[2];
-  if (single_number(graph[node.inputs[hidden]]) != kSoftMask || !comes_from_product(graph, scores) ||
-      graph[scores].shape != graph[node.outputs[0]].shape)
+  if (single_number(graph[node.inputs[hidden]]) != kSoftMask ||
+      !comes_from_product(graph, scores) || graph[scores].shape != graph[node.outputs[0]].shape)
     return false;
   Node mask{node.name + "/mask", op::Select{}, node.inputs};
   mask.inputs[hidden] = graph.add(scalar_constant(kSoftMask));
@@ -235,7 +235,8 @@ void soften_masks(Graph& graph) {
   const auto soften = [&](Rewriter& rewriter, Node& node) {
     const bool before_softmax = node.outputs[0] < std::ssize(leads) && leads[node.outputs[0]];
     return drop_nan_guard(rewriter, node, true) ||
-           (before_softmax && (add_selected_mask(rewriter, node) || add_bias_apart(rewriter, node)));
+           (before_softmax &&
+            (add_selected_mask(rewriter, node) || add_bias_apart(rewriter, node)));
   };
   Rewriter::run(graph, {soften, rule::drop_identity});
 }

@@ -77,8 +77,9 @@ void match_float_layer(Rewriter& graph, Node& node, const PrepareOptions& option
 Tensor as_int8(const Tensor& constant, bool with_values) {
   if (!constant.quantisation || constant.quantisation->scales.size() > 1 ||
       size_of(constant.type) > 1) {
-    return converted_constant(constant, ElementType::I8,
-                              spanning(with_values ? range_of_constant(constant) : Range{-1, 1}));
+    return converted_constant(
+        constant, ElementType::I8,
+        spanning(with_values ? range_of_constant(constant) : kPlaceholderRange));
   }
   const auto shift = static_cast<std::int32_t>(INT8_MIN - info(constant.type).lowest);
   return converted_constant(constant, ElementType::I8,
@@ -119,7 +120,7 @@ void match_weighted(Rewriter& graph, Node& node, const Tensor& x, const PrepareO
   if (x.is_plain_integer()) return;
   if (!x.quantisation) return match_float_layer(graph, node, options);
   if (const Tensor a = graph[node.inputs[0]]; a.constant) {
-    const Range range = options.with_values ? range_of_constant(a) : Range{-1, 1};
+    const Range range = options.with_values ? range_of_constant(a) : kPlaceholderRange;
     set_constant(graph, node.inputs[0],
                  a.quantisation ? as_int8(a, options.with_values)
                                 : converted_constant(a, ElementType::I8, symmetric(range)));

@@ -30,7 +30,8 @@ std::optional<Operands> operands_of(Rewriter& graph, const Node* node, op::Binar
 }
 
 /// A node that gives a new tensor.
-Node joined(Rewriter& graph, const std::string& name, op::Binary operation, TensorId a, TensorId b) {
+Node joined(Rewriter& graph, const std::string& name, op::Binary operation, TensorId a,
+            TensorId b) {
   const Shape shape = *broadcast_shapes(graph[a].shape, graph[b].shape);
   return {name, operation, {a, b}, {graph.add({name, shape})}};
 }

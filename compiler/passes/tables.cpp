@@ -4,11 +4,11 @@
 #include <numeric>
 
 #include "compiler/graph/traits.h"
+#include "compiler/passes/constants.h"
 #include "compiler/passes/formats.h"
 #include "compiler/passes/rules.h"
 #include "compiler/passes/user_tables.h"
 #include "compiler/reference/interpreter.h"
-#include "compiler/passes/constants.h"
 
 namespace takt {
 namespace {
@@ -134,8 +134,10 @@ void tabulate_tests(Graph& graph) {
         !is_one_of<op::Convert, op::Binary>(node.operation) ||
         std::ranges::count_if(node.inputs, is_number) + 1 != std::ssize(node.inputs))
       continue;
-    Graph alone{.tensors = {graph[*x], y}, .nodes = {{node.name, node.operation, {}, {1}}},
-                .inputs = {0}, .outputs = {1}};
+    Graph alone{.tensors = {graph[*x], y},
+                .nodes = {{node.name, node.operation, {}, {1}}},
+                .inputs = {0},
+                .outputs = {1}};
     for (Tensor& tensor : alone.tensors) tensor.shape = {kTableEntries};
     for (const TensorId id : node.inputs) {
       if (id != *x) alone.tensors.push_back(folded_constant(op::Reshape{}, {graph[id]}));

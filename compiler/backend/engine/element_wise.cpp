@@ -10,7 +10,6 @@
 #include "compiler/backend/engine/layers.h"
 #include "compiler/backend/engine/neighbours.h"
 #include "compiler/backend/engine/numerics.h"
-#include <functional>
 
 namespace takt {
 namespace {
@@ -33,23 +32,6 @@ std::optional<std::vector<View>> as_pixels(const std::vector<View>& views, std::
       if (lined && has_dense_channels(*lined)) pixels.push_back(*lined);
     }
     if (pixels.size() == views.size()) return pixels;
-  }
-  // An operand that repeats along some axes, as a mask does, needs the three axes of pixels apart.
-  const Shape shape = views[0].transposed(order).shape;
-  const auto product = [&](std::size_t from, std::size_t to) {
-    return std::accumulate(shape.data() + from, shape.data() + to, std::int64_t{1}, std::multiplies<>());
-  };
-  for (std::size_t columns = 1; columns < shape.size(); ++columns) {
-    for (std::size_t rows = 0; rows <= columns; ++rows) {
-      const Shape pixel_shape{product(0, rows), product(rows, columns),
-                              product(columns, shape.size() - 1), innermost};
-      std::vector<View> pixels;
-      for (const View& view : views) {
-        const auto lined = view.transposed(order).reshaped(pixel_shape);
-        if (lined && has_dense_channels(*lined)) pixels.push_back(*lined);
-      }
-      if (pixels.size() == views.size()) return pixels;
-    }
   }
   return std::nullopt;
 }

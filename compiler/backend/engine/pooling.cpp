@@ -74,8 +74,8 @@ bool window_sums(const Context& context, const Node& node) {
 std::optional<AxisOrder> spatial_order(const Tensor& input, const op::Reduce& reduce) {
   const std::vector<int>& axes = reduce.axes;
   const bool sums = reduce.kind == op::Reduce::Kind::Sum && input.quantisation;
-  if ((reduce.kind != op::Reduce::Kind::Mean && !sums) || input.shape.size() != 4 || axes.size() != 2 ||
-      axes[0] == 0)
+  if ((reduce.kind != op::Reduce::Kind::Mean && !sums) || input.shape.size() != 4 ||
+      axes.size() != 2 || axes[0] == 0)
     return std::nullopt;
   return AxisOrder{0, axes[0], axes[1], kRows + kColumns + kChannels - axes[0] - axes[1]};
 }
@@ -85,8 +85,8 @@ EngineLayer mean_layer(Context& context, const Node& node, const AxisOrder& to_n
   const op::Pair kernel{input.shape[to_nhwc[kRows]], input.shape[to_nhwc[kColumns]]};
   EngineLayer layer = pool_layer(context, node, to_nhwc, {.kernel = kernel});
   const bool averages = std::get<op::Reduce>(node.operation).kind == op::Reduce::Kind::Mean;
-  set_average_numerics(layer, input, context.graph[node.outputs[0]], {}, averages ? kernel[0] * kernel[1] : 1,
-                       false, context.engine_rounding());
+  set_average_numerics(layer, input, context.graph[node.outputs[0]], {},
+                       averages ? kernel[0] * kernel[1] : 1, false, context.engine_rounding());
   return layer;
 }
 

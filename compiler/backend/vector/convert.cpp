@@ -1,3 +1,4 @@
+#include <algorithm>
 #include "compiler/backend/vector/copy.h"
 #include "compiler/backend/vector/float_math.h"
 #include "compiler/backend/vector/integer_math.h"
@@ -5,7 +6,6 @@
 #include "compiler/backend/vector/numbers.h"
 #include "support/error.h"
 #include "support/integer.h"
-#include <algorithm>
 
 namespace takt::alu {
 namespace {
