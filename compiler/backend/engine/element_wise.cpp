@@ -72,7 +72,8 @@ bool add_in_drain(Context& context, const Node& node) {
     return !hardware.engine(unit).has_residual ||
            (unit == Unit::Mma && hardware.config.mma.use == "never");
   });
-  const TensorId x = node.inputs[0];
+  const bool first_repeats = graph[node.inputs[0]].shape != graph[node.outputs[0]].shape;
+  const TensorId x = first_repeats ? node.inputs.back() : node.inputs[0];
   if (units.empty() || graph[x].type != ElementType::I8) return false;
   Epilogue epilogue = no_epilogue(x);
   epilogue.addition = addition_to(context, static_cast<int>(&node - graph.nodes.data()), x);
