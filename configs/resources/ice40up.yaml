@@ -1,2 +1,2 @@
 # Written by `takt resources fit`; see docs/resources.md.
-other: {lut: 1.01, ff: 0.82}
+other: {lut: 0.9753, ff: 0.8158}

@@ -55,6 +55,10 @@ void add_words(ResourceTally& tally, Memory memory, std::int64_t write_port,
   tally.logic("takt_wide_scratchpad.line_bytes", line);
   tally.flip_flops("takt_wide_scratchpad.written_bytes", written);
   tally.luts("takt_wide_scratchpad.read_choices", 8 * read * choice_luts(chunks));
+  // Yosys maps a choice among many chunks, and the enables of a narrow write, far from compactly.
+  tally.luts("takt_wide_scratchpad.deep_choices",
+             line * std::max<std::int64_t>(index_bits(chunks) - 2, 0));
+  tally.luts("takt_wide_scratchpad.write_chunks", line / written);
   const bool is_aligned = pad.read_alignment >= read;
   if (!is_aligned) tally.logic("takt_wide_scratchpad.chunk_bits", read * index_bits(chunks));
   if (role_of(memory) == Role::Output) {
