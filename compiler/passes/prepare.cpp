@@ -75,6 +75,8 @@ void bring_to_int8(Graph& graph, const PrepareOptions& options) {
         "quantize`, choose an fp32 processor, or let {} stand in for the scales",
         graph.name, layer->name, option("seed", "N"));
   }
+  // `takt quantize` writes ONNX, whose rounding takes the ALU other steps.
+  if (graph.typed_edges) graph.ties_to_even = true;
   quantise_tensors(graph,
                    options.with_values ? seeded_ranges(graph, options) : std::vector<Range>{});
   Rewriter::run(graph, {rule::drop_identity});
