@@ -178,7 +178,8 @@ class Network:
             _check(_driver.takt_read_output(device, c.byref(tensor), at))
             shape = (c.c_uint64 * len(tensor.shape))()
             _check(_driver.takt_output_shape(device, c.byref(tensor), shape))
-            arrays[i] = arrays[i][(*map(slice, shape), ...)]
+            if tensor.shape:
+                arrays[i] = arrays[i][tuple(slice(count) for count in shape)]
         return arrays
 
 
