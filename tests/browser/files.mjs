@@ -78,9 +78,10 @@ export const workload = JSON.parse(
 );
 takt("report", "small.json", "ported.json", "-o", "compared.html");
 
+// The memory is slow enough that a faster clock takes more cycles.
 sweep(
   "sweep",
-  `set: {board: ${pathOf("board.yaml")}, conv.taps: 18}
+  `set: {board: ${pathOf("board.yaml")}, conv.taps: 18, dram.latency_ns: 600}
 sweep:
   conv.threads: [4, 16, 64, 256]
   frequency_mhz: [100, 250]

@@ -47,7 +47,7 @@ class Sketch {
   }
 
   Shape shape_of(TensorId x) { return builder_[x].shape; }
-  Graph finish(const std::vector<TensorId>& outputs) && {
+  Graph finish(const std::vector<TensorId>& outputs) {
     return std::move(builder_).finish("sketch", outputs);
   }
 
@@ -128,8 +128,7 @@ Graph attention_graph(const AttentionShape& a) {
   y = net.add(op::MatMul{}, {y, heads_of(a.key_heads)}, "weighted");
   y = net.add(op::Transpose{{0, 2, 1, 3}}, {y});
   y = net.add(op::Reshape{{a.frames, a.tokens, a.heads * a.width}}, {y}, "joined");
-  return std::move(net).finish(
-      {net.add(op::MatMul{}, {y, net.weights({a.heads * a.width, 8}, 0.3)})});
+  return net.finish({net.add(op::MatMul{}, {y, net.weights({a.heads * a.width, 8}, 0.3)})});
 }
 
 TEST_CASE("Attention in blocks gives the bytes of whole layers") {
@@ -178,7 +177,7 @@ Graph gated_block(const Shape& image, int channels, int kernel, int stride) {
       net.add(kernel == 3 ? Operation(pool) : Operation(reduce), {filtered}, "mean");
   const TensorId gated =
       net.add(op::Binary{Arithmetic::Multiply}, {filtered, net.convolution(mean, channels)});
-  return std::move(net).finish({net.convolution(gated, 8)});
+  return net.finish({net.convolution(gated, 8)});
 }
 
 TEST_CASE("The array shares a depthwise layer and sums its map") {
@@ -221,7 +220,7 @@ TEST_CASE("Products overlap a normalisation, and read their weights once") {
   const TensorId first = product(net.input({rows, width}), "first");
   const TensorId sum = net.add(op::Binary{Arithmetic::Add}, {first, product(first, "before")});
   const TensorId normal = net.add(op::Normalise{{1}, true, 1e-5F}, {sum}, "normalise");
-  const Compared run = compared_run(std::move(net).finish({product(normal, "after")}),
+  const Compared run = compared_run(net.finish({product(normal, "after")}),
                                     kv260_with({"conv.weight_memory=32768"}), 3);
   CHECK(run["normalise"].start < run["before"].end);
   CHECK(run["after"].start < run["normalise"].end);
@@ -244,8 +243,8 @@ TEST_CASE("Shifted windows are copied band by band") {
   x = net.add(op::Reshape{{windows, window, windows, window, channels}}, {x});
   x = net.add(op::Reshape{{windows * windows, window * window, channels}},
               {net.add(op::Transpose{{0, 2, 1, 3, 4}}, {x})}, "partition");
-  const Compared run = compared_run(
-      std::move(net).finish({net.add(op::Unary{op::Unary::Kind::Tanh}, {x})}), kv260_with());
+  const Compared run =
+      compared_run(net.finish({net.add(op::Unary{op::Unary::Kind::Tanh}, {x})}), kv260_with());
   CHECK(run["roll1"].unit == "store");
   CHECK(run["partition"].start < run["roll2"].end);
 }
@@ -258,9 +257,8 @@ TEST_CASE("Bytes are transposed several a cycle") {
   const TensorId x = net.add(op::Unary{op::Unary::Kind::Sigmoid}, {net.input({2, rows, columns})});
   const TensorId flat =
       net.add(op::Reshape{{2, rows * columns}}, {net.add(op::Transpose{{0, 2, 1}}, {x})}, "copy");
-  const Compared run =
-      compared_run(std::move(net).finish({net.add(op::Unary{op::Unary::Kind::Tanh}, {flat})}),
-                   kv260_with({fmt::format("buffer_memory={}", buffer)}));
+  const Compared run = compared_run(net.finish({net.add(op::Unary{op::Unary::Kind::Tanh}, {flat})}),
+                                    kv260_with({fmt::format("buffer_memory={}", buffer)}));
   CHECK(run["copy"].unit == (buffer > 1000 || rows > 16 ? "conv" : "vector"));
   if (buffer > 1000 && rows > 8) CHECK(run["copy"].end - run["copy"].start < rows * columns);
   // What stays in the buffer is no DRAM time.
@@ -291,8 +289,8 @@ TEST_CASE("A detector's splits, joins and enlargements cost little") {
   };
   const TensorId first = head(small), second = head(large);
   const TensorId all = net.add(op::Concat{1}, {first, second}, "heads");
-  const Compared run = compared_run(std::move(net).finish({all}),
-                                    kv260_with({fmt::format("buffer_memory={}", buffer)}), 3);
+  const Compared run =
+      compared_run(net.finish({all}), kv260_with({fmt::format("buffer_memory={}", buffer)}), 3);
   CHECK(run["join"].instructions == 0);
   CHECK(run["heads"].instructions == 0);
   CHECK(run["enlarge"].instructions < 8);

@@ -249,8 +249,10 @@ TEST_CASE("a processor without floats normalises responses to within a tenth of 
   for (const op::Lrn& lrn : {op::Lrn{op::Layout::Nhwc, 2, 2, 2e-5F, 0.75F, 1},
                              op::Lrn{op::Layout::Nchw, 1, 0, 0.3F, 0.5F, 0.1F}}) {
     Array stored = Array::zeros(ElementType::I8, {1, 9, 7, 30});
-    for (std::int64_t i = 0; i < stored.size(); ++i)
-      stored.set(i, static_cast<double>((i * i % 251 - 125) / (1 + i / 30 % 9 * 4)));
+    for (std::int64_t i = 0; i < stored.size(); ++i) {
+      const std::int64_t value = (i * i % 251 - 125) / (1 + i / 30 % 9 * 4);
+      stored.set(i, static_cast<double>(value));
+    }
     VectorCase c;
     const TensorId x = c.input(stored, int8(1.5F, 3));
     GraphBuilder exact = c.builder;
