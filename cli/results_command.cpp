@@ -17,7 +17,9 @@ void print_results(const Arguments& arguments) {
                                     terminal());
   if (!arguments.has("--json"))
     return fmt::print("{}", arguments.has("--csv") ? to_csv(table) : to_text(table));
-  // A row at a time, as the tree of a million configs would fill the memory.
+  // A row at a time, as the tree of a million configs would fill the memory. A damaged row is
+  // refused before any is printed.
+  for (const ResultRow& row : table.rows) to_json(table, row);
   fmt::print("[");
   for (const ResultRow& row : table.rows) {
     fmt::print("{}{}", &row == table.rows.data() ? "" : ",\n ", json_text(to_json(table, row)));
