@@ -34,12 +34,13 @@ module takt_weight_unpacker (
   end
   wire [5:0] thrice = {thrice_q, 3'(tripled(spacing_q))};
 
-  function automatic [5:0] times(input [1:0] digit);
-    times = digit[1] ? (digit[0] ? thrice : {1'b0, spacing_q, 1'b0}) : (digit[0] ? {2'b0, spacing_q} : '0);
+  // An event-driven simulator calls it again only when an argument changes.
+  function automatic [5:0] times(input [1:0] digit, input [3:0] once, input [5:0] three_times);
+    times = digit[1] ? (digit[0] ? three_times : {1'b0, once, 1'b0}) : (digit[0] ? {2'b0, once} : '0);
   endfunction
 
   for (genvar odd = 0; odd < 2; odd++) begin : g_tap
-    assign minuends_o[odd*8+:8] = highest_q - {2'b0, times(codes_q[odd*4+:2])};
-    assign fours_o[odd*6+:6] = times(codes_q[odd*4+2+:2]);
+    assign minuends_o[odd*8+:8] = highest_q - {2'b0, times(codes_q[odd*4+:2], spacing_q, thrice)};
+    assign fours_o[odd*6+:6] = times(codes_q[odd*4+2+:2], spacing_q, thrice);
   end
 endmodule
