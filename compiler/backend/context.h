@@ -11,6 +11,8 @@
 
 namespace takt {
 
+struct KnownTilings;
+
 class Context {
   struct Storage {
     std::optional<View> view;
@@ -30,6 +32,7 @@ class Context {
   const Hardware& hardware;
   Emitter emitter;
   const Layouts layouts;
+  std::shared_ptr<KnownTilings> tilings;
 
   /// Of DOT and WINDOW.
   Rounding engine_rounding() const {

@@ -16,7 +16,7 @@ namespace {
 
 constexpr Cycle kUnscheduled = -1;
 /// A LOAD that fills spare time shares the DRAM with STOREs that it was not timed against.
-constexpr double kFillerMargin = 1.5;
+constexpr double kFillerMargin = 1.25;
 /// Enough for all the operands of two tiles.
 constexpr int kLoadsLookedAhead = 8;
 
@@ -25,6 +25,7 @@ struct Job {
   Cycle tail = 0;           // from then until it ends
   Cycle work_before = 0;    // of a LOAD: what its engine computes before it needs the bytes
   int next_load = INT_MAX;  // and that engine's next LOAD
+  Cycle remaining = 0;      // the longest chain of work from its start to the end of the batch
   Cycle start = 0, end = kUnscheduled;
   bool uses_bus = false, is_constant = false;
 };
@@ -66,6 +67,7 @@ class Scheduler {
       }
       work[index(instruction.unit)] += job.length;
     }
+    find_remaining_work(instructions);
     std::erase_if(streams_, [](const Stream& stream) { return stream.members.empty(); });
     for (Stream& stream : streams_) stream.first = stream.members[0];
   }
@@ -74,9 +76,11 @@ class Scheduler {
     order_.reserve(jobs_.size());
     while (!streams_.empty()) {
       Stream& first = first_in_turn();
-      Stream* const filler = first.unit == Unit::Load ? filler_before(first) : nullptr;
-      if (filler != nullptr) jobs_[filler->head()].length = filler_length(*filler);
-      commit(filler != nullptr ? *filler : first);
+      Stream* next = &first;
+      // A filler that cannot start at once leaves time to fill in its turn.
+      while (Stream* const filler = filler_before(*next)) next = filler;
+      if (next != &first) jobs_[next->head()].length = filler_length(*next);
+      commit(*next);
     }
     // Fillers were placed in the past.
     const auto start = [&](int i) { return jobs_[i].start; };
@@ -101,6 +105,17 @@ class Scheduler {
             .tail = wait,
             .uses_bus = true,
             .is_constant = transfer.far_address >= Assembler::kConstants};
+  }
+
+  void find_remaining_work(std::span<const Instruction> instructions) {
+    std::array<Cycle, kStreamCount> of_next_member{};
+    for (auto i = std::ssize(jobs_) - 1; i >= 0; --i) {
+      Job& job = jobs_[i];
+      Cycle& next = of_next_member[stream_of(instructions[i])];
+      next = job.remaining = job.length + std::max(job.tail + job.remaining, next);
+      for (const int other : dependencies_[i])
+        jobs_[other].remaining = std::max(jobs_[other].remaining, job.remaining);
+    }
   }
 
   Cycle earliest_start(const Stream& stream) const {
@@ -132,13 +147,14 @@ class Scheduler {
     });
   }
 
-  /// Ties go to the instruction emitted first, which is the one needed soonest.
+  /// Ties go to the longest chain, so that an engine which runs ahead does not starve a busier one.
   Stream& first_in_turn() {
     Stream* first = nullptr;
-    std::pair<Cycle, int> best{INT64_MAX, 0};
+    std::tuple<Cycle, Cycle, int> best{INT64_MAX, 0, 0};
     for (Stream& stream : streams_) {
       if (!is_ready(stream)) continue;
-      const std::pair candidate{earliest_start(stream), stream.head()};
+      const std::tuple candidate{earliest_start(stream), -jobs_[stream.head()].remaining,
+                                 stream.head()};
       if (candidate < best && !is_early(stream))
         std::tie(best, first) = std::pair(candidate, &stream);
     }
@@ -166,6 +182,7 @@ class Scheduler {
   /// The early LOAD that is needed soonest, of those that would not hold up `load`'s engine.
   Stream* filler_before(const Stream& load) {
     const Cycle start = earliest_start(load);
+    if (load.unit != Unit::Load || start == unit_free_[index(Unit::Load)]) return nullptr;
     Stream* filler = nullptr;
     for (Stream& stream : streams_) {
       if (stream.unit != Unit::Load || stream.ready == kUnscheduled ||

@@ -65,7 +65,7 @@ void run_slice_on_array(Context& context, EngineLayer slice, std::int64_t fold) 
   const Unit unit = main_array(context.hardware);
   context.emitter.set_main_unit(Unit::Vector);
   slice.groups = slice.output.shape[kChannels];
-  slice.overlaps_neighbour = false;
+  slice.overlap.reset();
   slice = with_joined_groups(std::move(slice), context.hardware.engine(unit).threads);
   run_on_engine(context, std::array{unit}, folded_by(std::move(slice), fold));
 }

@@ -37,7 +37,7 @@ class ChannelPipeline {
         pixels_(first_.output.size() / channels_),
         lanes_(hardware_.engine(Unit::Vector).threads),
         kept_(channels_) {
-    first_.overlaps_neighbour = false;
+    first_.overlap.reset();
   }
 
   Unit run(double first_cycles) {
@@ -104,7 +104,7 @@ class ChannelPipeline {
         dense_view(first_.output.address + start * pixels_, maker.output.shape, maker.output.type,
                    row_major(maker.output.rank()));
     maker.is_part = taker.is_part = true;
-    taker.overlaps_neighbour = false;
+    taker.overlap.reset();
     unit_ = run_on_engine(context_, units_, std::move(maker));
     return taker;
   }

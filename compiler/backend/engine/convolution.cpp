@@ -73,6 +73,7 @@ std::optional<WindowReader> window_reader(Context& context, TensorId tensor, op:
     };
     if (!has_dense_channels(arranged())) epilogue = no_epilogue(node.outputs[0]);
     set_destination(layer, context, {arranged(), epilogue});
+    layer.overlap = overlap_with_array(context, tensor, epilogue.chain_output);
     return WindowReader{{std::move(layer), reader}, epilogue};
   } catch (const InputError&) {
     return std::nullopt;  // it is refused in its turn, under its own name
@@ -97,24 +98,23 @@ bool run_with_reader(Context& context, const Node& node, op::Layout layout,
   const std::int64_t pixels = destination.view.shape[kRows] * destination.view.shape[kColumns];
   const bool in_buffer = is_in_buffer(destination.view);
   const bool in_bands = in_buffer && has_bands(hardware, pixels);
-  if (in_bands &&
-      pixels * hardware.engine(Unit::Vector).threads > half_of(hardware, Unit::Vector, Role::Input))
-    return false;
+  const bool is_large = in_bands && pixels * hardware.engine(Unit::Vector).threads >
+                                        half_of(hardware, Unit::Vector, Role::Input);
   const std::optional<WindowReader> reader = window_reader(context, epilogue.chain_output, layout);
   if (!reader) return false;
   // Bands serve the layer after the reader too, unless that one waits for all of them.
   const std::optional<int> pool = global_pool_of(context, reader->epilogue.chain_output);
-  if (in_bands && !pool) return false;
+  const bool prefers_bands = is_large || (in_bands && !pool);
   set_destination(layer, context, destination);
   std::optional<Unit> unit;
-  if (in_buffer && !context.layouts[epilogue.chain_output].home &&
+  if (in_buffer && !prefers_bands && !context.layouts[epilogue.chain_output].home &&
       can_run_by_channels(hardware, layer, reader->linked.layer)) {
     const std::optional<LinkedLayer> sum =
         pool ? array_sum_of(context, *pool, layout) : std::nullopt;
     unit = run_by_channels(context, units, layer, reader->linked, sum, array_cycles(context, node));
     if (sum) context.set_computed(context.graph.nodes[*pool].outputs[0]);
   }
-  if (!unit && !in_bands) unit = run_linked(context, units, layer, reader->linked);
+  if (!unit) unit = run_linked(context, units, layer, reader->linked, in_bands);
   if (!unit) return false;
   context.set_computed(reader->epilogue.source);
   finish_epilogue(context, epilogue, *unit);
@@ -159,11 +159,9 @@ void lower_convolution(Context& context, const Node& node, const op::Convolution
   Destination destination = destination_of(context, node, units, arrange);
   const TensorId result = destination.epilogue->output(context.graph);
   const std::int64_t pixels = destination.view.size() / destination.view.shape[kChannels];
-  layer.overlaps_neighbour = units[0] == Unit::Vector ||
-                             follows_vector_unit(context, node.inputs[0], pixels) ||
-                             feeds_vector_unit(context, result, pixels);
-  // Through DRAM, the transfers hold up both.
-  layer.neighbour_is_busier = units[0] != Unit::Vector && context.hardware.config.buffer_memory > 0;
+  layer.overlap = units[0] == Unit::Vector
+                      ? overlap_with_array(context, node.inputs[0], result)
+                      : overlap_with_vector_unit(context, node.inputs[0], result, pixels);
   if (units[0] == Unit::Vector && !destination.residual) {
     set_destination(layer, context, destination);
     run_depthwise(context, layer, node.inputs[0], result);

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "compiler/backend/custom_module.h"
+#include "compiler/backend/engine/known_tilings.h"
 #include "compiler/backend/engine/lean_engine.h"
 #include "compiler/backend/engine/pixel_folding.h"
 #include "compiler/backend/engine/tile_costs.h"
@@ -13,6 +14,10 @@
 
 namespace takt {
 namespace {
+
+/// Bands overlap more than linked tiles do, but cross the link twice. That tells once the link is
+/// busy for this share of the time.
+constexpr double kCrowdedLink = 0.83;
 
 /// Where a kernel of one position skips inputs, leaves them in DRAM.
 void skip_unread_inputs(EngineLayer& layer, int bus_bytes) {
@@ -58,12 +63,13 @@ struct EngineChoice {
 };
 
 /// With `keeps_pixels`, the tiles have the pixels of the layer's own output.
-EngineChoice fastest_engine(const Hardware& hardware, std::span<const Unit> units,
-                            const EngineLayer& layer, bool keeps_pixels) {
+EngineChoice fastest_engine(Context& context, std::span<const Unit> units, const EngineLayer& layer,
+                            bool keeps_pixels) {
+  const Hardware& hardware = context.hardware;
   std::optional<EngineChoice> best;
   const auto consider = [&](Unit unit, EngineLayer variant) {
     variant = restated_for(hardware, unit, std::move(variant));
-    const std::optional<Tiling> tiling = choose_tiling(hardware, unit, variant);
+    const std::optional<Tiling> tiling = tiling_of(context, unit, variant);
     if (tiling && (!best || tiling->estimated_cycles < best->tiling.estimated_cycles))
       best = {unit, std::move(variant), *tiling};
   };
@@ -123,7 +129,7 @@ Unit run_on_engine(Context& context, std::span<const Unit> units, EngineLayer la
                    std::optional<Residual> residual) {
   skip_unread_inputs(layer, context.hardware.bus_bytes);
   line_up_pixels(layer, residual);
-  const EngineChoice best = fastest_engine(context.hardware, units, layer, residual.has_value());
+  const EngineChoice best = fastest_engine(context, units, layer, residual.has_value());
   Emitter& emitter = context.emitter;
   const TileSink add_residual = [&](const Slot& tile, const Shape& start, const Shape& counts) {
     const std::uint32_t own_layer = emitter.layer();
@@ -143,24 +149,26 @@ Unit run_on_engine(Context& context, std::span<const Unit> units, EngineLayer la
 }
 
 std::optional<Unit> run_linked(Context& context, std::span<const Unit> units, EngineLayer first,
-                               const LinkedLayer& second) {
+                               const LinkedLayer& second, bool has_bands) {
   const Hardware& hardware = context.hardware;
   skip_unread_inputs(first, hardware.bus_bytes);
   EngineLayer alone = first;
   std::optional<Residual> none;
   line_up_pixels(alone, none);
-  const EngineChoice best = fastest_engine(hardware, units, alone, false);
+  const EngineChoice best = fastest_engine(context, units, alone, false);
   first = restated_for(hardware, best.unit, std::move(first));
   if (first.passes.size() > 1) return std::nullopt;
-  const LinkedLayer taker{restated_for(hardware, Unit::Vector, second.layer), second.node};
-  const std::optional<LinkedTiling> linked =
-      choose_linked_tiling(hardware, best.unit, first, second.layer);
-  const std::optional<Tiling> window =
-      linked ? choose_tiling(hardware, Unit::Vector, second.layer) : std::nullopt;
+  const std::optional<Tiling> window = tiling_of(context, Unit::Vector, second.layer);
   if (!window) return std::nullopt;
   const TileCost a = TileCosts(hardware, best.unit, best.layer).chosen(best.tiling);
   const TileCost b = TileCosts(hardware, Unit::Vector, second.layer).chosen(*window);
-  if (linked->estimated_cycles >= cycles_without_link(hardware, a, b)) return std::nullopt;
+  if (has_bands && (a.traffic() + b.traffic()).storing < kCrowdedLink * std::max(a.busy, b.busy))
+    return std::nullopt;
+  const std::optional<LinkedTiling> linked =
+      choose_linked_tiling(hardware, best.unit, first, second.layer);
+  if (!linked || linked->estimated_cycles >= cycles_without_link(hardware, a, b))
+    return std::nullopt;
+  const LinkedLayer taker{restated_for(hardware, Unit::Vector, second.layer), second.node};
   emit_linked_tiles(context.emitter, best.unit, first, taker, *linked);
   return best.unit;
 }

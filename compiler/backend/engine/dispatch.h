@@ -30,8 +30,9 @@ Unit run_on_engine(Context& context, std::span<const Unit> units, EngineLayer la
                    std::optional<Residual> residual = {});
 
 /// Runs both layers with the first's output kept on chip, if that is estimated to be faster.
-/// Returns the first's unit, or else emits nothing.
+/// `has_bands` says that they could overlap through the buffer instead. Returns the first's unit,
+/// or else emits nothing.
 std::optional<Unit> run_linked(Context& context, std::span<const Unit> units, EngineLayer first,
-                               const LinkedLayer& second);
+                               const LinkedLayer& second, bool has_bands);
 
 }  // namespace takt

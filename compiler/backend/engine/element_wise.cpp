@@ -144,10 +144,10 @@ bool scale_channels(Context& context, const Node& node) {
   layer.settings.weight_type = code(graph[factor].type);
   layer.settings.weight_zero = graph[factor].zero_point();
   layer.same_record_for_all_channels = true;
-  layer.overlaps_neighbour =
-      config.buffer_memory > 0 && has_bands(context.hardware, input->shape[kRows]);
+  if (config.buffer_memory > 0 && has_bands(context.hardware, input->shape[kRows]))
+    layer.overlap.emplace();
   // Whole maps of a few channels follow the product that makes their factors.
-  layer.is_part = config.buffer_memory > 0 && !layer.overlaps_neighbour;
+  layer.is_part = config.buffer_memory > 0 && !layer.overlap;
   for (std::int64_t frame = 0; frame < frames; ++frame) {
     layer.input = input->slice(kBatch, frame, 1);
     layer.output = output->slice(kBatch, frame, 1);

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include <cmath>
 #include <span>
 #include "compiler/backend/view.h"
 #include "compiler/graph/operations.h"
@@ -30,6 +31,13 @@ struct Pass {
 /// residual.
 struct ChannelRuns {
   std::int64_t length, output_stride, residual_stride = 0;
+};
+
+/// Layers beside one that run on the other kind of engine, and can overlap it band by band of rows.
+struct Overlap {
+  double cycles = INFINITY;  // of the longest, if that is known
+  bool on_both_sides = false;
+  bool is_tight = false;  // they hand over on chip, so no transfer hides the wait for a band
 };
 
 struct EngineLayer {
@@ -65,9 +73,7 @@ struct EngineLayer {
   /// Their sums add up. More than one makes up for the zero points that a cascade lacks.
   std::vector<Pass> passes{Pass()};
 
-  /// A layer beside it runs on the other kind of engine, and can overlap it band by band of rows.
-  bool overlaps_neighbour = false;
-  bool neighbour_is_busier = false;  // as a depthwise layer is, beside a convolution
+  std::optional<Overlap> overlap;
   /// It is one of several parts of a layer, whose first loads and last stores overlap each other.
   bool is_part = false;
 

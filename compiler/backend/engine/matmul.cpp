@@ -174,12 +174,12 @@ class MatMulLowering {
     const bool follows = follows_vector_unit(context_, node_.inputs[0], rows);
     const bool feeds = feeds_vector_unit(context_, epilogue.output(context_.graph), rows);
     const Unit array = main_array(hardware);
-    layer.overlaps_neighbour = follows || feeds;
-    if (!layer.overlaps_neighbour || !has_bands(hardware, rows) || !hardware.has(array) ||
+    if (follows || feeds) layer.overlap.emplace();
+    if (!layer.overlap || !has_bands(hardware, rows) || !hardware.has(array) ||
         channels * depth() * size_of(b_.type) <= hardware.capacity(array, Role::Weights))
       return run_on_engine(context_, units, std::move(layer));
 
-    layer.overlaps_neighbour = false;
+    layer.overlap.reset();
     const std::int64_t staying =
         round_down(half_of(hardware, array, Role::Weights) / (depth() * size_of(b_.type)),
                    hardware.engine(array).threads);
@@ -192,7 +192,7 @@ class MatMulLowering {
     Unit unit = array;
     for (std::size_t part = 0; part + 1 < bounds.size(); ++part) {
       if (bounds[part] == bounds[part + 1]) continue;
-      layer.overlaps_neighbour = part != 1;
+      layer.overlap = part != 1 ? std::optional(Overlap{}) : std::nullopt;
       unit =
           run_on_engine(context_, units,
                         output_channels_of(layer, bounds[part], bounds[part + 1] - bounds[part]));

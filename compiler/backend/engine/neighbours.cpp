@@ -39,6 +39,25 @@ bool is_global_pool(const Graph& graph, const Node& node) {
   return reduce != nullptr && reduce->axes.size() == 2;
 }
 
+std::vector<const Node*> layers_beside(const Context& context, TensorId input, TensorId output) {
+  std::vector<const Node*> beside;
+  if (const Node* writer = writer_of(context, input)) beside.push_back(writer);
+  add_readers(context, output, beside);
+  return beside;
+}
+
+/// Roughly how long the vector unit takes for a layer; 0 for one that it does not run.
+double vector_cycles(const Context& context, const Node& node) {
+  if (!runs_on_vector_unit(context, node)) return 0;
+  const Graph& graph = context.graph;
+  const auto* pool = std::get_if<op::Pool>(&node.operation);
+  const std::int64_t terms = pool != nullptr ? element_count(graph[node.outputs[0]].shape) *
+                                                   pool->window.kernel[0] * pool->window.kernel[1]
+                                             : std::max(mac_count(graph, node),
+                                                        element_count(graph[node.inputs[0]].shape));
+  return static_cast<double>(terms) / std::max(context.hardware.engine(Unit::Vector).threads, 1);
+}
+
 }  // namespace
 
 bool vector_takes(const Hardware& hardware, ElementType type) {
@@ -130,11 +149,25 @@ double array_cycles(const Context& context, const Node& node) {
 }
 
 double array_cycles_beside(const Context& context, TensorId input, TensorId output) {
-  std::vector<const Node*> beside{writer_of(context, input)};
-  add_readers(context, output, beside);
   double cycles = 0;
-  for (const Node* node : beside) cycles += node != nullptr ? array_cycles(context, *node) : 0;
+  for (const Node* node : layers_beside(context, input, output))
+    cycles += array_cycles(context, *node);
   return cycles;
+}
+
+Overlap overlap_with_array(const Context& context, TensorId input, TensorId output) {
+  return {.cycles = array_cycles_beside(context, input, output)};
+}
+
+std::optional<Overlap> overlap_with_vector_unit(const Context& context, TensorId input,
+                                                TensorId output, std::int64_t pixels) {
+  const bool follows = follows_vector_unit(context, input, pixels);
+  const bool feeds = feeds_vector_unit(context, output, pixels);
+  if (!follows && !feeds) return std::nullopt;
+  Overlap overlap{0, follows && feeds, context.hardware.config.buffer_memory > 0};
+  for (const Node* node : layers_beside(context, input, output))
+    overlap.cycles = std::max(overlap.cycles, vector_cycles(context, *node));
+  return overlap;
 }
 
 }  // namespace takt

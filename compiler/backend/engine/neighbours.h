@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/backend/context.h"
+#include "compiler/backend/engine/engine_layer.h"
 
 namespace takt {
 
@@ -31,5 +32,10 @@ Unit main_array(const Hardware& hardware);
 double array_cycles(const Context& context, const Node& node);
 /// The same for the layers that make `input` and that read `output`.
 double array_cycles_beside(const Context& context, TensorId input, TensorId output);
+
+/// For a layer of the vector unit, and for an array's layer of so many pixels.
+Overlap overlap_with_array(const Context& context, TensorId input, TensorId output);
+std::optional<Overlap> overlap_with_vector_unit(const Context& context, TensorId input,
+                                                TensorId output, std::int64_t pixels);
 
 }  // namespace takt

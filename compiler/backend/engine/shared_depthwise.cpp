@@ -5,6 +5,7 @@
 
 #include "compiler/backend/engine/array_depthwise.h"
 #include "compiler/backend/engine/dispatch.h"
+#include "compiler/backend/engine/known_tilings.h"
 #include "compiler/backend/engine/layer_parts.h"
 #include "compiler/backend/engine/neighbours.h"
 #include "compiler/backend/engine/tile_costs.h"
@@ -27,10 +28,10 @@ struct Share {
 };
 
 /// Adds the rows that make both units finish together.
-Share with_rows(const Hardware& hardware, const EngineLayer& whole, Share share,
-                double array_busy) {
+Share with_rows(Context& context, const EngineLayer& whole, Share share, double array_busy) {
+  const Hardware& hardware = context.hardware;
   const EngineLayer layer = channels_of(whole, 0, whole.output.shape[kChannels] - share.channels);
-  const std::optional<Tiling> tiling = choose_tiling(hardware, Unit::Vector, layer);
+  const std::optional<Tiling> tiling = tiling_of(context, Unit::Vector, layer);
   if (!tiling) return share;
   const double alone = TileCosts(hardware, Unit::Vector, layer).chosen(*tiling).compute;
   const Shape& shape = layer.output.shape;
@@ -55,8 +56,9 @@ Share with_rows(const Hardware& hardware, const EngineLayer& whole, Share share,
   return share;
 }
 
-Share best_share(const Hardware& hardware, const EngineLayer& layer, double array_busy) {
-  const Share by_rows = with_rows(hardware, layer, {}, array_busy);
+Share best_share(Context& context, const EngineLayer& layer, double array_busy) {
+  const Hardware& hardware = context.hardware;
+  const Share by_rows = with_rows(context, layer, {}, array_busy);
   const std::int64_t channels = layer.output.shape[kChannels];
   const std::int64_t lanes = hardware.engine(Unit::Vector).threads, odd = channels % lanes;
   if (odd == 0 || odd == channels || 2 * odd > lanes) return by_rows;
@@ -64,7 +66,7 @@ Share best_share(const Hardware& hardware, const EngineLayer& layer, double arra
       std::ranges::min(slicings_of(hardware, layer, layer.output.shape[kRows]), {},
                        [&](const ArraySlicing& each) { return each.cycles_for(odd); });
   const Share both =
-      with_rows(hardware, layer, {.channels = odd, .of_channels = slicing}, array_busy);
+      with_rows(context, layer, {.channels = odd, .of_channels = slicing}, array_busy);
   return both.cycles < by_rows.cycles ? both : by_rows;
 }
 
@@ -82,7 +84,7 @@ void run_in_slices(Context& context, const EngineLayer& layer, const ArraySlicin
 void run_depthwise(Context& context, const EngineLayer& layer, TensorId input, TensorId output) {
   const Hardware& hardware = context.hardware;
   const Share share = array_can_share(hardware, layer)
-                          ? best_share(hardware, layer, array_cycles_beside(context, input, output))
+                          ? best_share(context, layer, array_cycles_beside(context, input, output))
                           : Share{};
   const std::int64_t rows = layer.output.shape[kRows] - share.rows;
   const std::int64_t channels = layer.output.shape[kChannels] - share.channels;

@@ -14,15 +14,18 @@
 namespace takt {
 namespace {
 
-/// Keeps programs short, and so quick to compile and to simulate.
+/// These keep programs short, and so quick to compile and to simulate: cycles for each instruction,
+/// and the share of a layer's time that half as many instructions are worth. Most of what small
+/// tiles seem to gain at a lone layer's ends, its neighbours would hide anyway.
 constexpr double kInstructionPenalty = 4;
+constexpr double kLoneHalving = 0.012, kOverlappingHalving = 0.002;
 /// Compute and transfers never interlock perfectly. If they take equally long, this share of one is
 /// exposed; it falls with the square of their ratio.
-constexpr double kExposedAtBalance = 0.12;
+constexpr double kExposedAtBalance = 0.2;
 /// Transfers count a little even where they are hidden, since other layers want the bus too.
 constexpr double kHiddenWeight = 0.08;
 /// What the first pass loads for the later ones to reuse may be fetched during the layer before, or
-/// not.
+/// not. Weights that leave no room for the next layer's cannot.
 constexpr double kFirstPassExposed = 0.5;
 /// The first weights mostly arrive during the layer before, unless they need the whole memory.
 constexpr double kFirstWeightsExposed = 0.25;
@@ -165,6 +168,15 @@ double TileCosts::layer_compute(const Tiling& tile, const Counts& counts) const 
          std::max(instructions - tiles * counts.full_chunks * passes, 0.0) * fixed_;
 }
 
+/// Overlap can hide no more than the shorter of two layers. Between two neighbours, the engine has
+/// its next layer's first band in time once it is a few bands ahead.
+double TileCosts::band_wait(double compute, double bands, double handed) const {
+  if (!layer_.overlap) return layer_.is_part ? 0 : kLoneBandWeight * compute / bands;
+  const Overlap& overlap = *layer_.overlap;
+  return std::min(compute, overlap.cycles) / handed * (overlap.is_tight ? 1 : kBandWeight) *
+         (overlap.on_both_sides ? std::min(1.0, 2 / handed) : 1);
+}
+
 /// A slot never straddles the middle of a ring, unless it is larger than a half.
 double TileCosts::slots_for(Role role, std::int64_t bytes) const {
   const std::int64_t alignment = slot_alignment(hardware_.scratchpad(memory_of(unit_, role)));
@@ -276,7 +288,7 @@ std::array<TileCost, 2> TileCosts::of(const Tiling& tile,
     const double inner = tiles / outer;
     std::array<Traffic, operands.size()> traffic;
     Traffic all = instructions * bus_.computation(), first_pass;
-    double stalls = 0, ring_bound = 0, loads = 0;
+    double stalls = 0, ring_bound = 0, loads = 0, room_ahead = 1;
     for (std::size_t i = 0; i < operands.size(); ++i) {
       const Operand& operand = operands[i];
       if (operand.cycles == 0) continue;
@@ -312,6 +324,7 @@ std::array<TileCost, 2> TileCosts::of(const Tiling& tile,
         }
       } else if (varies_inside) {
         first_pass = first_pass + traffic[i];
+        if (&operand == &weights) room_ahead = std::min(1.0, (operand.slots - held) / held);
       } else if (const double late = 2 * held - operand.slots; late > 0) {
         // These pieces of the next pass must wait for slots that this one's last tile frees.
         const double free_for = (2 * counts.chunks - 2) * chunk;
@@ -330,9 +343,6 @@ std::array<TileCost, 2> TileCosts::of(const Tiling& tile,
     const double bands = in_bands ? real(shape[kBatch] * shape[kRows]) / real(tile.rows) : 1;
     // A single pixel is handed on by channels.
     const double handed = layer_.output.size() == channels_ ? counts.channel_tiles : bands;
-    const double exposed_share = layer_.overlaps_neighbour
-                                     ? (layer_.neighbour_is_busier ? 1 : kBandWeight) / handed
-                                     : (layer_.is_part ? 0 : kLoneBandWeight / bands);
     return TileCost{
         .channels_outermost = channels_outermost,
         .compute = groups * compute,
@@ -341,8 +351,9 @@ std::array<TileCost, 2> TileCosts::of(const Tiling& tile,
         .outputs = groups * (traffic[3] + traffic[4]),
         .busy = groups * busy,
         .transfers = groups * transfers,
-        .steady = groups * (overlapped(busy, transfers) +
-                            kFirstPassExposed * (phased - std::max(busy, transfers))),
+        .steady =
+            groups * (overlapped(busy, transfers) + std::lerp(1.0, kFirstPassExposed, room_ahead) *
+                                                        (phased - std::max(busy, transfers))),
         .first_load =
             layer_.is_part && weights.slots > 1
                 ? 0
@@ -350,7 +361,9 @@ std::array<TileCost, 2> TileCosts::of(const Tiling& tile,
         .last_store = layer_.is_part ? 0 : outputs.cycles,
         .fewest_slots = std::ranges::min(operands, {}, &Operand::slots).slots,
         .bands = bands,
-        .band = groups * compute * exposed_share};
+        .band = band_wait(groups * compute, bands, handed),
+        .length = groups * busy * (layer_.overlap ? kOverlappingHalving : kLoneHalving) *
+                  std::log2(instructions + loads + tiles)};
   };
   return {cost(false), cost(true)};
 }

@@ -18,11 +18,12 @@ struct TileCost {
   double steady;                     // of compute and transfers side by side, with their stalls
   double first_load, last_store;     // which no compute hides
   double fewest_slots;               // that any of its rings holds
-  double bands;  // of whole rows, in which it takes its input and hands on its output
-  double band;   // compute that a neighbour on another engine waits for, or that waits for it
+  double bands;   // of whole rows, in which it takes its input and hands on its output
+  double band;    // compute that a neighbour on another engine waits for, or that waits for it
+  double length;  // what a shorter program would be worth
 
   Traffic traffic() const { return inputs + weights + outputs; }
-  double total() const { return steady + first_load + last_store + band; }
+  double total() const { return steady + first_load + last_store + band + length; }
 };
 
 /// The time of compute and transfers that run side by side.
@@ -63,6 +64,7 @@ class TileCosts {
   Operand inputs_of(const Tiling& tile, const Counts& counts) const;
   Operand weights_of(const Tiling& tile, const Counts& counts) const;
   Operand records_of(const Tiling& tile) const;
+  double band_wait(double compute, double bands, double handed) const;
   double slots_for(Role role, std::int64_t bytes) const;
 
   const Hardware& hardware_;

@@ -11,8 +11,7 @@
 namespace takt {
 namespace {
 
-/// A tile that fills half of a memory, and takes this many times its products' cycles, may gain
-/// from the other half.
+/// A tile that takes this many times its products' cycles may gain from a whole memory.
 constexpr double kCramped = 1.2;
 /// Smaller tiles can stay on chip where larger ones do not, so they may recover a little.
 constexpr double kHopeless = 1.1;
@@ -162,9 +161,10 @@ class TilingSearch {
       tile.rows = even_tile(height_, most_rows);
       while (tile.rows > 0 && heights.goes_on(consider(tile)))
         tile.rows = smaller_tile(height_, tile.rows);
-      // Narrower tiles only pay while overlapping rows are a large part of each.
-      if (!widths.goes_on(heights.best()) || most_rows >= std::min(height_, 4 * first_rows - 3))
-        break;
+      // Narrower tiles only pay while overlapping rows are a large part of each, or where they let
+      // another memory hold two.
+      const bool is_tall = most_rows >= std::min(height_, 4 * first_rows - 3);
+      if (!widths.goes_on(heights.best()) || (is_tall && share_ > 1)) break;
     }
     return widths.best();
   }
@@ -176,12 +176,11 @@ class TilingSearch {
       tile.estimated_cycles = cost.total();
       if (!best_ || tile.estimated_cycles < best_->estimated_cycles) {
         best_ = tile;
-        is_cramped_ =
-            cost.fewest_slots <= 2 && cost.steady > kCramped * costs_.least_compute(channels_);
+        is_cramped_ = cost.steady > kCramped * costs_.least_compute(channels_);
       }
       estimate.cycles = std::min(estimate.cycles, tile.estimated_cycles);
       const bool was_tried = share_ == 1 && cost.fewest_slots > 1 && tried_halves_;
-      estimate.is_hopeless &= was_tried || overlapped(cost.compute, cost.transfers) >
+      estimate.is_hopeless &= was_tried || overlapped(cost.compute, cost.transfers) + cost.length >
                                                kHopeless * best_->estimated_cycles;
     }
     return estimate;
