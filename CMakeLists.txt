@@ -36,6 +36,7 @@ include(cmake/folder.cmake)
 include(cmake/start_up.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
+takt_archive_for_command(XXHASH xxhash xxhash)
 
 # Each folder depends only on those before it; scripts/lint-includes has the exact rule.
 foreach(folder support isa compiler models hardware lanes reports explorer api cli)

@@ -1,5 +1,6 @@
-# Loading shared C++ libraries, whose symbols are looked up one by one, would take as long as a
-# short run. So the command `takt` links these from their archives; all else links them as usual.
+# Loading shared libraries, whose symbols are looked up one by one, would take as long as a short
+# run. So the command `takt` links these from their archives; all else links them as usual. The
+# decoders of pictures stay shared, so that the system's security updates reach them.
 
 # Sets VARIABLE to what links the library NAME: its archive for the command, else SHARED.
 function(takt_archive_for_command variable name shared)

@@ -1,7 +1,9 @@
 find_package(SQLiteCpp REQUIRED)
+takt_archive_for_command(sqlite sqlite3 SQLite::SQLite3)
+set_property(TARGET SQLiteCpp PROPERTY INTERFACE_LINK_LIBRARIES ${sqlite})
 
 takt_folder(explorer)
-target_link_libraries(takt_explorer PRIVATE SQLiteCpp xxhash)
+target_link_libraries(takt_explorer PRIVATE SQLiteCpp ${XXHASH})
 target_link_libraries(takt_explorer PUBLIC takt_lanes takt_reports)
 
 file(RELATIVE_PATH program_from_data ${CMAKE_INSTALL_FULL_DATADIR}/takt ${CMAKE_INSTALL_FULL_BINDIR}/takt)

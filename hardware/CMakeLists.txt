@@ -1,6 +1,6 @@
 # Only an emitted project compiles the test bench and the flows.
 takt_folder(hardware /hardware/bench/ /hardware/flows/)
-target_link_libraries(takt_hardware PUBLIC takt_models PRIVATE xxhash ${CMAKE_DL_LIBS})
+target_link_libraries(takt_hardware PUBLIC takt_models PRIVATE ${XXHASH} ${CMAKE_DL_LIBS})
 
 # The C driver, for platforms that run it against the models.
 add_library(takt_driver STATIC driver/takt.c)

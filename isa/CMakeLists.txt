@@ -2,7 +2,7 @@ find_package(ZLIB REQUIRED)
 find_path(PEGTL_HEADERS tao/pegtl.hpp REQUIRED)
 
 takt_folder(isa)
-target_link_libraries(takt_isa PUBLIC takt_support PRIVATE ZLIB::ZLIB xxhash)
+target_link_libraries(takt_isa PUBLIC takt_support PRIVATE ZLIB::ZLIB ${XXHASH})
 target_include_directories(takt_isa SYSTEM PRIVATE ${PEGTL_HEADERS})
 
 find_program(FLATC flatc REQUIRED)

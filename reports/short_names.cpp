@@ -21,7 +21,8 @@ std::string without_middle(const std::string& name, std::size_t head, std::size_
 void shorten_names(Table& table, std::size_t column, std::size_t width) {
   constexpr std::size_t kShortestEnd = 4;
   std::size_t best_head = 0, most_distinct = 0;
-  for (std::size_t head = 0; head + 2 + kShortestEnd <= width; ++head) {
+  for (std::size_t head = 0; head + 2 + kShortestEnd <= width && most_distinct < table.rows.size();
+       ++head) {
     std::set<std::string> distinct;
     for (const auto& row : table.rows) distinct.insert(without_middle(row[column], head, width));
     if (distinct.size() <= most_distinct) continue;
