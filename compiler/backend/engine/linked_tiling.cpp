@@ -1,6 +1,7 @@
 #include "compiler/backend/engine/linked_tiling.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "compiler/backend/engine/size_descent.h"
 #include "compiler/backend/engine/tile_costs.h"
@@ -11,6 +12,9 @@ namespace {
 /// The convolution after the pair is taken to be this share of the first. It is often as long, but
 /// seldom all free to overlap.
 constexpr double kNextLayerShare = 0.3;
+
+/// Narrower tiles would cross the link and the bus at a small fraction of their width.
+constexpr std::int64_t kFewestLinkedChannels = 16;
 
 Tiling unchunked(const EngineLayer& layer, std::int64_t rows, std::int64_t columns,
                  std::int64_t channels, std::int64_t depth) {
@@ -55,9 +59,15 @@ class LinkedSearch {
     const std::int64_t threads =
         std::max(hardware_.engine(unit_).threads, hardware_.engine(Unit::Vector).threads);
     const std::int64_t groups = ceil_div(shape[kChannels], threads);
-    for (std::int64_t tile_groups = groups; tile_groups > 0;
-         tile_groups = even_tile(groups, tile_groups / 2)) {
-      const std::int64_t channels = std::min(shape[kChannels], tile_groups * threads);
+    // Less than a group of the wider unit leaves threads idle, but the link may still repay that.
+    const auto fewer = [&](std::int64_t channels) {
+      if (channels > threads) return threads * even_tile(groups, ceil_div(channels, threads) / 2);
+      const auto half = static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(channels - 1));
+      const bool could_win = half >= kFewestLinkedChannels &&
+                             (!best_ || first_costs_.least_compute(half) < best_->estimated_cycles);
+      return could_win ? half : 0;
+    };
+    for (std::int64_t channels = shape[kChannels]; channels > 0; channels = fewer(channels)) {
       for (std::int64_t columns = shape[kColumns]; columns > 0;
            columns = even_tile(shape[kColumns], columns / 2)) {
         std::int64_t rows = shape[kRows];
