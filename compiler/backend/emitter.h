@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 
+#include <utility>
 #include "compiler/backend/assembler.h"
 #include "compiler/backend/instruction_budget.h"
 #include "compiler/backend/view.h"
@@ -129,6 +130,10 @@ class Emitter {
 
   /// Whether the drain of an array still has the table of this name. If not, the caller loads it.
   bool keeps_table(Unit unit, const std::string& name);
+  /// The same for ROW's table, by its address among the constants.
+  bool keeps_row_table(std::int64_t address) {
+    return std::exchange(row_table_, address) == address;
+  }
 
   /// Lays constants and code out from `first_free` on, and writes the code, regions and sizes.
   void finish(std::int64_t first_free, Program& program) &&;
@@ -169,6 +174,7 @@ class Emitter {
   };
   std::map<std::uint32_t, std::vector<StepConstant>> step_constants_;  // by layer
   std::array<std::string, kUnitCount> tables_;
+  std::int64_t row_table_ = -1;
   std::map<std::uint32_t, Unit> main_units_;
   bool indexes_stores_ = false;
   // Kept from one transfer to the next, since allocating them takes longer than the rest.

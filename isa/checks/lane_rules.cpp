@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "isa/checks/rules.h"
+#include "isa/config/scale_range.h"
 #include "isa/instructions/custom_function.h"
 #include "isa/instructions/map_operation.h"
 #include "support/error.h"
@@ -44,7 +45,7 @@ void check_lane_shifts(const Custom& custom) {
   for (std::size_t i = 0; i < words.size(); ++i) words[i] = custom.*kCustomProperties[i];
   const auto shifts = std::bit_cast<IntegerLaneProperties>(words).shift;
   for (int i = custom.function == kAdditionFunction ? 0 : 2; i < 3; ++i) {
-    if (shifts[i] < -31 || shifts[i] > (i < 2 ? 0 : 30)) {
+    if (shifts[i] < kSmallestShift || shifts[i] > (i < 2 ? 0 : kLargestShift)) {
       refuse("its shift {} is {}, which is out of range", i, int{shifts[i]});
     }
   }

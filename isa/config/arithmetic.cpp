@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 
+#include "isa/config/scale_range.h"
 #include "support/integer.h"
 
 namespace takt {
@@ -14,7 +15,7 @@ Scale scale_from(double factor) {
     multiplier /= 2;
     ++exponent;
   }
-  if (exponent < -31) return {};
+  if (exponent < kSmallestShift) return {};
   if (exponent > 30) return {factor < 0 ? -INT32_MAX : INT32_MAX, 30};
   return {static_cast<std::int32_t>(multiplier), exponent};
 }

@@ -48,7 +48,8 @@ class Unpacker {
     }
     spend(blob.bytes());
     Bytes bytes;
-    resize_large(bytes, blob.bytes());
+    // With room, `take_dram_image` can make the image in place.
+    resize_large(bytes, blob.bytes(), 2 * blob.bytes());
     std::copy_n(blobs_.data() + blob.offset(), blob.bytes(), reinterpret_cast<char*>(bytes.data()));
     return bytes;
   }

@@ -4,14 +4,13 @@
 #include <numeric>
 #include <vector>
 
+#include "isa/config/scale_range.h"
 #include "models/datapath/datapath.h"
 #include "models/datapath/requantise.h"
 #include "support/error.h"
 
 namespace takt {
 namespace {
-
-constexpr std::int32_t kSmallestShift = -31;
 
 template <int kBits>
 constexpr std::int32_t low_bits(std::int32_t word) {
@@ -61,12 +60,8 @@ class RowDatapath : public Datapath {
   void read_records(const RowPass& r, const std::uint8_t* bytes) {
     records_.resize(r.columns);
     std::memcpy(records_.data(), bytes, std::span(records_).size_bytes());
-    for (const ChannelParameters& record : records_) {
-      if (record.scale.shift < kSmallestShift || record.scale.shift > kLargestNarrowShift) {
-        refuse("a column's shift is {}, outside {} to {}", record.scale.shift, kSmallestShift,
-               kLargestNarrowShift);
-      }
-    }
+    for (const ChannelParameters& record : records_)
+      check_shift(record.scale, kLargestNarrowShift, "column");
   }
 
   void make_products(const RowPass& r, const CentredBytes& x, const CentredBytes& w) {

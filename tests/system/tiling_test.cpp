@@ -176,6 +176,35 @@ TEST_CASE("layers that pass tiles over the on-chip link agree with the interpret
   CHECK(linked >= 10);
 }
 
+TEST_CASE("a linked tile may hold less than a group of channels, and may bypass the buffer") {
+  const TemporaryDirectory folder;
+  const Graph pair = import_network(folder.write("n.yaml", R"(
+      inputs: {x: [1, 8, 48, 48]}
+      layers:
+        - conv: {channels: 128, kernel: 1}
+        - conv: {channels: 128, kernel: 3, pad: 1, stride: 2, groups: 128})"));
+  const bool is_narrow = GENERATE(true, false);
+  const Config config =
+      is_narrow ? load_config("zcu102_int8", {"conv.threads=128", "vector.input_memory=2048",
+                                              "dram.bandwidth_gbps=0.5"})
+                : load_config("zcu102_mma", {"bus.ports=1"});
+  const Graph graph = with_stored_output(seeded(pair, config, 1));
+  const std::vector<Array> inputs = seeded_inputs(graph, 1);
+  const CheckedRun run = checked_run(graph, config, inputs, false);
+  require_close(run.outputs, interpret(graph, inputs), 2);
+
+  int linked = 0, most_channels = 0;
+  Encoding(Hardware(config)).for_each(run.program.code, [&](const Instruction& instruction) {
+    if (instruction.opcode == Opcode::Window)
+      most_channels = std::max(most_channels, std::get<Dot>(instruction.operands).channels);
+    if (instruction.opcode != Opcode::Move) return;
+    const auto& move = std::get<Transfer>(instruction.operands);
+    linked += Memory(move.memory) != kBuffer && Memory(move.far_memory) != kBuffer ? 1 : 0;
+  });
+  CHECK(linked > 0);
+  if (is_narrow) CHECK(most_channels < config.conv.threads);
+}
+
 TEST_CASE("int8 results are the same bytes for every thread count and memory size") {
   for (unsigned seed = 1000; seed < 1060; ++seed) {
     CAPTURE(seed);

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include <fmt/core.h>
+#include "isa/config/scale_range.h"
 #include "support/error.h"
 
 namespace takt {
@@ -24,10 +25,7 @@ void change_records(EngineLayer& layer, Change change) {
 }
 
 void limit_scale(std::int64_t /*channel*/, ChannelParameters& record) {
-  Scale& scale = record.scale;
-  // A multiplier need not use all its bits.
-  for (; scale.shift > kLargestNarrowShift; --scale.shift)
-    scale.multiplier = saturate_i32(std::int64_t{2} * scale.multiplier);
+  record.scale = narrowed(record.scale);
 }
 
 /// Each output channel's sum of its constant int8 weights.

@@ -4,6 +4,7 @@
 
 #include "compiler/backend/engine/numerics.h"
 #include "compiler/backend/vector/numbers.h"
+#include "isa/config/scale_range.h"
 
 namespace takt::alu {
 namespace {
@@ -58,7 +59,8 @@ std::int32_t fixed_rsqrt(std::int32_t centred, float x_scale, float y_scale, Rou
   const Scale root = inverse_root(centred);
   const Scale to_output = scale_from(1.0 / (std::sqrt(x_scale) * y_scale));
   return requantise(requantise(1, {root.multiplier, root.shift + kFraction}, rounding),
-                    {to_output.multiplier, std::max(to_output.shift - kFraction, -31)}, rounding);
+                    {to_output.multiplier, std::max(to_output.shift - kFraction, kSmallestShift)},
+                    rounding);
 }
 
 }  // namespace

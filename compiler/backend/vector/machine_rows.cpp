@@ -77,8 +77,7 @@ void Machine::run_rows(const RowWork& work, const View& y) {
   }
   Emitter& emitter = context.emitter;
   RowPass pass = work.pass;
-  if (work.table && std::exchange(emitter.shared("ROW's table").address, work.table->address) !=
-                        work.table->address) {
+  if (work.table && !emitter.keeps_row_table(work.table->address)) {
     pass.load_table = 1;
     pass.table = on_chip(emitter, *work.table, Role::Input);
   }

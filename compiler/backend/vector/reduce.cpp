@@ -103,7 +103,7 @@ void lower(Machine& machine, const Site& site, const op::Reduce& reduce) {
   const auto rows = suits_rows ? as_rows(site.hardware, views, reduce.axes) : std::nullopt;
   const RowPass fold = folding(RowTerm::Affine, sums ? RowResult::Sum : RowResult::Maximum, 0);
   for_each_tile(
-      machine, rows.value_or(Space::simplified(views, reduce.axes)), [&](const Tile& tile) {
+      machine, rows ? *rows : Space::simplified(views, reduce.axes), [&](const Tile& tile) {
         if (reduces_wide(site, reduce))
           return store_wide(machine, wide_reduction(tile, reduce, count), tile.part(1));
         const Value whole = rows ? tile.load_rows(0) : tile.load(0);

@@ -6,6 +6,7 @@
 #include "compiler/backend/byte_function.h"
 #include "compiler/backend/stored_clamp.h"
 #include "compiler/backend/vector/numbers.h"
+#include "isa/config/scale_range.h"
 
 namespace takt::alu {
 namespace {
@@ -70,9 +71,8 @@ bool multiply_by_rows(Machine& machine, const Site& site, const op::Binary& prod
       requantising(RowTerm::Product, RowResult::ByRow, site.y, product.clamp, site.rounding());
   pass.x_zero = site.input(x - 1).zero_point();
   pass.w_zero = site.input(w - 1).zero_point();
-  // Every scale from the largest up gives the same bytes.
-  const Scale scale = byte_product_scale(site.graph, site.node);
-  pass.a = scale.shift > kLargestNarrowShift ? INT32_MAX : scale.multiplier;
+  const Scale scale = narrowed(byte_product_scale(site.graph, site.node));
+  pass.a = scale.multiplier;
   pass.b = scale.shift * (1 << kRowShiftPosition);
   for_each_tile(machine, space, [&](const Tile& tile) {
     RowWork work{pass, tile.load_rows(x), tile.load_rows(w)};

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <vector>
 
+#include "isa/config/scale_range.h"
 #include "models/datapath/requantise.h"
 #include "support/error.h"
 
@@ -22,9 +23,7 @@ std::vector<ChannelParameters> channel_records(const Dot& dot, const Results& re
   std::memcpy(channels.data(), results.parameters, std::span(channels).size_bytes());
   for (ChannelParameters& channel : channels) {
     if (is_bare(dot)) channel.scale = kUnitScale;
-    if (channel.scale.shift < -31 || channel.scale.shift > largest_shift) {
-      refuse("a channel's shift is {}, outside -31 to {}", channel.scale.shift, largest_shift);
-    }
+    check_shift(channel.scale, largest_shift, "channel");
   }
   return channels;
 }

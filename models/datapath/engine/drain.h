@@ -5,8 +5,6 @@
 
 namespace takt {
 
-inline constexpr std::int32_t kLargestShift = 30;
-
 struct Results {
   const std::uint8_t* parameters;  // the first channel's record
   std::uint8_t* const* pixels;     // where each pixel's first channel goes

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include <utility>
+#include "isa/config/scale_range.h"
 #include "isa/instructions/packed_weights.h"
 #include "models/datapath/datapath.h"
 #include "models/datapath/engine/byte_products.h"
