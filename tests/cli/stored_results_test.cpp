@@ -7,7 +7,7 @@ using Catch::Contains;
 using test::SweepWorkspace;
 
 TEST_CASE("the best point takes the least time, and not the fewest cycles") {
-  const SweepWorkspace here("sweep: {frequency_mhz: [80, 250]}\n");
+  const SweepWorkspace here("set: {dram.latency_ns: 1000}\nsweep: {frequency_mhz: [80, 250]}\n");
   here.sweep();
   REQUIRE(here.ask("SELECT point FROM results ORDER BY cycles LIMIT 1") == "1");
   CHECK(here.best().at("frequency_mhz") == 250);

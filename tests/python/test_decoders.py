@@ -172,4 +172,5 @@ def test_tflite_int4_is_packed_and_exact():
     packed = takt.run(TFLITE_INT4, config="kv260", inputs=[TFLITE_INT4.with_suffix(".in0.npy")])
     assert np.array_equal(packed.outputs[0], np.load(TFLITE_INT4.with_suffix(".out0.npy")))
     plain = takt.run(TFLITE_INT4, config="kv260", set={"conv.int4_weights": False})
-    assert packed.dram_bytes < 0.9 * plain.dram_bytes
+    fewer, more = (run.activity["dram"]["weights"]["read_bytes"] for run in (packed, plain))
+    assert fewer < 0.9 * more
