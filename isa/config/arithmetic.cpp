@@ -16,7 +16,7 @@ Scale scale_from(double factor) {
     ++exponent;
   }
   if (exponent < kSmallestShift) return {};
-  if (exponent > 30) return {factor < 0 ? -INT32_MAX : INT32_MAX, 30};
+  if (exponent > kLargestShift) return {factor < 0 ? -INT32_MAX : INT32_MAX, kLargestShift};
   return {static_cast<std::int32_t>(multiplier), exponent};
 }
 
