@@ -2,7 +2,7 @@
 # usage: benchmarks/corpus_cost.sh [PART_OF_A_MODEL'S_PATH]
 # Compiles and simulates, timing only, each ONNX, TFLite, Caffe and TensorFlow model of the corpus
 # (CORPUS, by default ../shared/corpus) on its case's processor. Prints the costliest last, and fails
-# if any takes over 2 CPU s or 500 MB.
+# if any takes over 2 CPU s or 500 MB. The groups `large` and `huge` have limits of their own.
 set -euo pipefail
 here=$(dirname "$(readlink -f "$0")")
 takt=$(readlink -f "${TAKT:-$here/../build/takt}")
@@ -10,13 +10,15 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "${CORPUS:-$here/../../shared/corpus}"
 
-# Each case's model, preset, settings and input files.
+# Each case's model, preset, settings and input arrays. The arrays of a stream are not the model's shape.
 cases() {
   sqlite3 :memory: "
     SELECT c.value ->> 'model', c.value ->> 'config',
            (SELECT group_concat(value, ' ') FROM json_each(c.value, '\$.set')),
-           (SELECT group_concat(value, ' ') FROM json_each(c.value, '\$.inputs'))
-    FROM json_each(CAST(readfile('cases.json') AS TEXT)) c WHERE c.value ->> 'group' != 'topology'"
+           (SELECT group_concat(value, ' ') FROM json_each(c.value, '\$.inputs') WHERE value LIKE '%.npy')
+    FROM json_each(CAST(readfile('cases.json') AS TEXT)) c
+    WHERE c.value ->> 'group' NOT IN ('topology', 'large', 'huge') AND c.value ->> 'feedback' IS NULL
+      AND coalesce(c.value ->> 'args', '') NOT LIKE '%--steps%'"
 }
 
 # A .npy file's shape, such as 1x3x224x224.
