@@ -47,6 +47,9 @@ constexpr DoublingCase kDoublingCases[] = {
      "mma.input_memory=32768 mma.weight_memory=32768 mma.parameter_memory=256 "
      "vector.input_memory=32768 vector.weight_memory=2048 vector.parameter_memory=64 "
      "fetch.queue_depth=4 fetch.blocks=1 dram.bandwidth_gbps=19.2"},
+    // Nothing hides the products of the fc module's last tile.
+    {"lenet", "zcu102_int8", "fc.weight_memory", 65536,
+     "conv.taps=4 fc.threads=8 fc.parameter_memory=256 vector.lanes=16 bus.outstanding=2"},
 };
 
 TEST_CASE("doubling a memory or the bandwidth costs at most 3%") {

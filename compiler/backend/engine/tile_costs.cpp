@@ -343,6 +343,8 @@ std::array<TileCost, 2> TileCosts::of(const Tiling& tile,
     const double bands = in_bands ? real(shape[kBatch] * shape[kRows]) / real(tile.rows) : 1;
     // A single pixel is handed on by channels.
     const double handed = layer_.output.size() == channels_ ? counts.channel_tiles : bands;
+    // The fc module keeps pace with its weights' arrival, so nothing hides its last products.
+    const double last_products = unit_ == Unit::Fc ? chunk * std::min(1.0, transfers / busy) : 0;
     return TileCost{
         .channels_outermost = channels_outermost,
         .compute = groups * compute,
@@ -358,7 +360,7 @@ std::array<TileCost, 2> TileCosts::of(const Tiling& tile,
             layer_.is_part && weights.slots > 1
                 ? 0
                 : inputs.cycles + weights.cycles * (weights.slots > 1 ? kFirstWeightsExposed : 1),
-        .last_store = layer_.is_part ? 0 : outputs.cycles,
+        .last_store = layer_.is_part ? 0 : last_products + outputs.cycles,
         .fewest_slots = std::ranges::min(operands, {}, &Operand::slots).slots,
         .bands = bands,
         .band = band_wait(groups * compute, bands, handed),
